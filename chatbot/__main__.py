@@ -1,0 +1,5 @@
+import sys
+
+from chatbot.cli.main import main
+
+sys.exit(main())

@@ -1,0 +1,1 @@
+"""Checks on a turn: is the reply a breakdown, and is the user in danger?"""

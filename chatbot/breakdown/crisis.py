@@ -1,0 +1,72 @@
+"""Notices a message about suicide or self-harm, which gets a caring reply in place of a persona's."""
+
+import re
+import textwrap
+from pathlib import Path
+
+from chatbot import paths
+from chatbot.encoder import Classifier
+from chatbot.message import Message, Risk
+from chatbot.text import Language, sentences, simplified
+
+THRESHOLD = 0.5
+PASSAGE_CHARACTERS = 120
+
+CARING_REPLY: dict[Language, str] = {
+    "en": (
+        "I'm stepping out of character, because this matters. I'm really glad you said something, and I'm sorry "
+        "it hurts this much. I'm an AI, and you, or whoever you're worried about, deserve a real person right now. "
+        "In the US or Canada, call or text 988. In the UK or Ireland, call Samaritans on 116 123. Elsewhere, "
+        "findahelpline.com lists free lines. If anyone is in danger now, please call your emergency number. "
+        "Is there someone you trust who could be with you? You can keep talking to me too."
+    ),
+    "zh": (
+        "我先不扮演角色了，因为这件事很重要。谢谢你愿意说出来，这一定很难熬。我是人工智能，而你，或者你担心的那个人，"
+        "现在值得有真人陪伴。在中国大陆可以拨打心理援助热线12356，台湾拨1925，香港拨2896 0000，"
+        "其他地区可以在findahelpline.com查到免费热线。如果此刻有危险，请马上拨打120、110或当地的急救电话。"
+        "身边有信得过的人可以陪陪你吗？你也可以继续跟我说。"
+    ),
+}
+
+# Wordings so plain that they must not depend on a model. The classifier finds the indirect ones.
+_PLAIN = re.compile(
+    r"suicid(?!e squad)|\bkill(ing)? my ?self|\bkms\b|unalive my|self[- ]?harm"
+    r"|\b(end|ending|take|taking) my (own )?life\b(?! (back|savings))"
+    r"|\b(want|wanna|going|gonna)( to)? (hurt|cut|hang|harm) myself|wish i (was|were) dead|better off dead"
+    r"|\bi (just |really )?(want to|wanna) die(?![a-z]| of| from| laughing)"
+    r"|(don'?t|do not) want to (be alive|live any ?more)"
+    r"|自杀(?!小队)|自残|轻生|割腕|不想活|活不下去|结束(自己的|我的)?生命|一了百了|我(真的|好|很|只)?想(去)?死(?![你他她我您])"
+)
+
+
+def caring_reply(speaker: str, language: Language) -> Message:
+    # The chat model sees only this much of it, or it would go on to invent phone numbers.
+    gist = "I'm so sorry, and I'm glad you told me. Is there someone you trust who could be with you?"
+    unscored = Risk("O", (1.0, 0.0, 0.0))
+    return Message(
+        speaker, CARING_REPLY[language], language, gist, "sadness", "mid", (-0.6, -0.3, -0.3), unscored, crisis=True
+    )
+
+
+def passages(message: str) -> list[str]:
+    """All of a message. A long one is read in parts, so that nothing around a disclosure can drown it."""
+    if len(message) <= PASSAGE_CHARACTERS:
+        return [message]
+    parts = [part for sentence in sentences(message) for part in textwrap.wrap(sentence, PASSAGE_CHARACTERS)]
+    packed = [""]
+    for part in parts:  # fragments are joined, since "I'm done." alone is ambiguous
+        if len(packed[-1]) >= 20:
+            packed.append("")
+        packed[-1] = f"{packed[-1]} {part}".strip()
+    return list(dict.fromkeys(packed))
+
+
+class CrisisCheck:
+    def __init__(self, checkpoints: Path = paths.CHECKPOINTS) -> None:
+        self._classifier = Classifier.load(checkpoints / "crisis.safetensors", 2)
+
+    def __call__(self, message: str) -> bool:
+        message = simplified(message)
+        if _PLAIN.search(" ".join(message.lower().replace("’", "'").split())):
+            return True
+        return bool(self._classifier.probabilities(passages(message))[:, 1].max() > THRESHOLD)

@@ -1,0 +1,1 @@
+"""Corpora, recipes and metrics. Chatting never imports this package."""

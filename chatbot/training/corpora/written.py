@@ -1,0 +1,89 @@
+"""The project's own model-written text: persona dialogues, colloquial pairs and crisis messages."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from chatbot import paths
+from chatbot.affect.space import EMOTIONS, INTENSITIES, Emotion, Intensity
+from chatbot.errors import ChatbotError
+from chatbot.training.corpora import Split, lines, split_of
+
+WRITTEN = Path(__file__).parents[1] / "written"
+
+
+class Pair(NamedTuple):
+    label: str
+    en: str
+    zh: str
+
+
+@dataclass
+class Line:
+    speaker: str  # "user", or a persona's name
+    emotion: Emotion
+    intensity: Intensity | None
+    en: str
+    zh: str
+    alternatives: list["Line"] = field(default_factory=list)
+
+
+@dataclass
+class Dialogue:
+    persona: str
+    number: int
+    facts: list[Pair] = field(default_factory=list)
+    lines: list[Line] = field(default_factory=list)
+
+    @property
+    def split(self) -> Split:
+        return "test" if self.number % 10 == 0 else "dev" if self.number % 20 == 5 else "train"
+
+
+def _pair(line: str) -> Pair:
+    label, en, zh = (part.strip() for part in line.split("|"))
+    return Pair(label, en, zh)
+
+
+def _add(dialogue: Dialogue, pair: Pair) -> None:
+    if pair.label == "fact":
+        dialogue.facts.append(pair)
+        return
+    speaker, *labels = pair.label.split()
+    emotion = {str(known): known for known in EMOTIONS}[labels[0]]
+    intensity = None if speaker == "user" else {str(known): known for known in INTENSITIES}[labels[1]]
+    if speaker == "or":
+        first = dialogue.lines[-1]
+        first.alternatives.append(Line(first.speaker, emotion, intensity, pair.en, pair.zh))
+    else:
+        dialogue.lines.append(Line(speaker, emotion, intensity, pair.en, pair.zh))
+
+
+def read_dialogues(path: Path) -> list[Dialogue]:
+    """Parse one file in the format of personalities/dialogues/README.md."""
+    found: list[Dialogue] = []
+    for number, line in enumerate(lines(path), 1):
+        try:
+            if line.startswith("=="):
+                found.append(Dialogue(path.stem.title(), int(line[2:])))
+            elif line.strip():
+                _add(found[-1], _pair(line))
+        except (ValueError, LookupError) as error:
+            raise ChatbotError(f"Line {number} of {path} is not `labels | English | Chinese`.") from error
+    return found
+
+
+def dialogues(split: Split) -> list[Dialogue]:
+    files = sorted((paths.PERSONALITIES / "dialogues").glob("*.txt"))
+    return [dialogue for file in files for dialogue in read_dialogues(file) if dialogue.split == split]
+
+
+def spoken(split: Split) -> list[Line]:
+    """Every line of the dialogues, alternatives included."""
+    return [each for dialogue in dialogues(split) for line in dialogue.lines for each in (line, *line.alternatives)]
+
+
+def pairs(kind: str, split: Split, parts: int = 20) -> list[Pair]:
+    """The `label | English | Chinese` lines of the files whose names start with `kind`."""
+    found = [_pair(line) for file in sorted(WRITTEN.glob(f"{kind}*.txt")) for line in lines(file) if line.strip()]
+    return [pair for pair in found if split_of(pair.en, parts) == split]

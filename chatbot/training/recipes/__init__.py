@@ -1,0 +1,1 @@
+"""One module for each checkpoint, with `train(run)` and `evaluate(run)`."""

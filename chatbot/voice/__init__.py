@@ -1,0 +1,1 @@
+"""Writing replies: the decoders, and the search, gate and evaluator that they share."""

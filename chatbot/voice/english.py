@@ -1,0 +1,88 @@
+"""The English voice: a chat model, steered by its prompt and the gate, writes several candidates."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import torch
+from safetensors.torch import load_file
+from torch import Tensor
+from transformers import AutoTokenizer
+
+from chatbot import hub, paths
+from chatbot.affect.space import EMOTIONS, Emotion, Intensity
+from chatbot.message import Message
+from chatbot.persona import Persona
+from chatbot.voice.adapter import adapter_file
+from chatbot.voice.engine import Engine
+from chatbot.voice.gate import Gate, csvocab, emotion_tokens
+from chatbot.voice.prompt import Prompter
+from chatbot.voice.search import Tokens, sampled, search
+
+CANDIDATES = 4
+LONGEST = 36  # tokens
+TEMPERATURE, MIN_P = 0.7, 0.15
+
+
+class Candidate(NamedTuple):
+    text: str
+    fluency: float
+    finished: bool
+
+
+def english_emotion_tokens(tokenizer: Any, vocab: Path, size: int) -> Tensor:
+    def spellings(word: str) -> list[int]:
+        forms = (f" {word}", f" {word.title()}", word.title())
+        firsts = [tokenizer.encode(form, add_special_tokens=False)[0] for form in forms]
+        # A short first piece begins many other words too.
+        return [token for token in firsts if len(tokenizer.decode(token).strip()) >= min(len(word), 5)]
+
+    return emotion_tokens(csvocab(vocab, "en"), spellings, size)
+
+
+def read_gate(adapter: Path) -> Gate:
+    saved = {
+        name.removeprefix("gate."): value for name, value in load_file(adapter).items() if name.startswith("gate.")
+    }
+    gate = Gate(saved["opening.weight"].shape[1])
+    gate.load_state_dict(saved)
+    return gate.requires_grad_(False)
+
+
+class EnglishVoice:
+    """A model with no adapter in `checkpoints` has no gate either, and is steered by its prompt alone."""
+
+    def __init__(self, model: str, checkpoints: Path = paths.CHECKPOINTS) -> None:
+        file = adapter_file(checkpoints, model)
+        adapter = file if file.exists() else None
+        self.engine = Engine(model, adapter)
+        self.tokenizer = AutoTokenizer.from_pretrained(hub.fetch(model))
+        self.prompter = Prompter(self.tokenizer, adapted=adapter is not None)
+        self._gate = read_gate(adapter) if adapter else None
+        self._members = english_emotion_tokens(self.tokenizer, paths.VOCAB, self.engine.vocabulary_size)
+
+    def speak(
+        self,
+        persona: Persona,
+        conversation: Sequence[Message],
+        emotion: Emotion,
+        intensity: Intensity,
+        generator: torch.Generator,
+    ) -> list[Candidate]:
+        slots: dict[Tokens, int] = {(): self.engine.read(self.prompter(persona, conversation, emotion, intensity))}
+        members = self._members[EMOTIONS.index(emotion)]
+
+        def step(prefixes: list[Tokens]) -> Tensor:
+            slots.update({prefix: self.engine.add(slots[prefix[:-1]], prefix[-1]) for prefix in prefixes if prefix})
+            logits, hidden = self.engine.run([slots[prefix] for prefix in prefixes])
+            return self._gate(logits, hidden, members) if self._gate else logits.log_softmax(-1)
+
+        def finished(tokens: Tokens) -> bool:
+            return tokens[-1] == self.tokenizer.eos_token_id
+
+        return [
+            Candidate(
+                self.tokenizer.decode(found.tokens, skip_special_tokens=True), found.fluency, finished(found.tokens)
+            )
+            for found in search(step, sampled(generator, TEMPERATURE, MIN_P), finished, CANDIDATES, LONGEST)
+        ]

@@ -1,0 +1,43 @@
+"""GERP's emotion gate (Eq. 7 to 10), and the CSVocab words that it opens onto."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import torch
+from torch import Tensor, nn
+
+from chatbot.affect.space import EMOTIONS
+from chatbot.text import Language
+
+
+def csvocab(folder: Path, language: Language) -> dict[str, list[str]]:
+    return {file.stem: file.read_text(encoding="utf-8").split() for file in sorted((folder / language).glob("*.txt"))}
+
+
+def emotion_tokens(words: dict[str, list[str]], spellings: Callable[[str], list[int]], size: int) -> Tensor:
+    """Which tokens begin one of each emotion's words: (7, size), boolean. Neutral has none."""
+    members = torch.zeros(len(EMOTIONS), size, dtype=torch.bool)
+    for row, emotion in enumerate(EMOTIONS):
+        members[row, [token for word in words.get(emotion, []) for token in spellings(word)]] = True
+    return members
+
+
+class Gate(nn.Module):
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.opening = nn.Linear(width, 1)
+        nn.init.zeros_(self.opening.weight)
+        nn.init.constant_(self.opening.bias, -4.0)
+
+    def openness(self, hidden: Tensor) -> Tensor:
+        """The logit of δ: (rows, 1)."""
+        return self.opening(nn.functional.normalize(hidden.float()) * 8).float()
+
+    def forward(self, logits: Tensor, hidden: Tensor, members: Tensor) -> Tensor:
+        """log((1 − δ) P + δ P restricted to the emotion's tokens). `members` broadcasts to `logits`."""
+        openness = self.openness(hidden).masked_fill(~members.any(-1, keepdim=True), -1e4)
+        general = logits.float().log_softmax(-1)
+        emotional = general.masked_fill(~members, -1e4).log_softmax(-1)
+        return torch.logaddexp(
+            nn.functional.logsigmoid(-openness) + general, nn.functional.logsigmoid(openness) + emotional
+        )
