@@ -21,18 +21,22 @@ def slug(model: str) -> str:
     return model.replace("/", "--")
 
 
+def _has_weights(folder: Path) -> bool:
+    return any(file.exists() for file in folder.glob("*.safetensors"))  # they are links, which can dangle
+
+
 def fetch(model: str) -> Path:
     """The local folder of a Hugging Face model, downloaded with progress if it is not there whole."""
     # The hub's cache cannot tell offline whether a download finished, so a receipt says so.
     receipt = paths.cache() / "downloads" / slug(model)
     if receipt.exists():
         folder = Path(receipt.read_text(encoding="utf-8"))
-        if (folder / "config.json").exists():
+        if _has_weights(folder):
             return folder
     print(f"Downloading {model}. This happens once.", file=sys.stderr)
     try:
         folder = Path(snapshot_download(model, allow_patterns=FILES, ignore_patterns="*/*"))
-        if not any(folder.glob("*.safetensors")):
+        if not _has_weights(folder):
             raise FileNotFoundError("its weights are missing")
     except Exception as error:  # the hub raises its own errors, its HTTP client's and the disk's
         raise ChatbotError(

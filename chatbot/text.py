@@ -12,6 +12,7 @@ from chatbot.errors import ChatbotError
 Language = Literal["en", "zh"]
 LANGUAGES: tuple[Language, ...] = ("en", "zh")
 MESSAGE_LIMIT = 8000
+COMPARED_CHARACTERS = 200  # matching takes cubic time at worst
 
 HAN = re.compile(r"[\u3400-\u9fff\U00020000-\U0002ffff]")
 _LATIN_WORD = re.compile(r"[A-Za-z]+(?:['’][A-Za-z]+)?")
@@ -43,8 +44,14 @@ def language_of(message: str) -> Language | None:
     han = len(HAN.findall(message))
     if not han:
         return "en" if latin else None
-    # Chinese borrows English words freely, and English rarely borrows more than one Chinese word.
-    return "en" if len(latin) > han or (len(latin) == han and not HAN.match(message)) else "zh"
+    # Chinese borrows English words freely, while English only quotes a Chinese phrase now and then.
+    quotes = (
+        len(latin) >= 3
+        and han <= 2 * len(latin)
+        and _LATIN_WORD.match(message)
+        and not HAN.match(message.rstrip("?!.。？！")[-1])
+    )
+    return "en" if len(latin) > han or quotes else "zh"
 
 
 def sentences(text: str) -> list[str]:
@@ -53,9 +60,9 @@ def sentences(text: str) -> list[str]:
 
 def repeats(text: str, earlier: Sequence[str]) -> bool:
     """Whether a text is nearly one of the earlier ones."""
-    matcher = SequenceMatcher(b=text.casefold(), autojunk=False)
+    matcher = SequenceMatcher(b=clipped(text, COMPARED_CHARACTERS).casefold(), autojunk=False)
     for other in earlier:
-        matcher.set_seq1(other.casefold())
+        matcher.set_seq1(clipped(other, COMPARED_CHARACTERS).casefold())
         if matcher.real_quick_ratio() > 0.8 and matcher.quick_ratio() > 0.8 and matcher.ratio() > 0.8:
             return True
     return False

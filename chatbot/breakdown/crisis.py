@@ -30,12 +30,12 @@ CARING_REPLY: dict[Language, str] = {
 
 # Wordings so plain that they must not depend on a model. The classifier finds the indirect ones.
 _PLAIN = re.compile(
-    r"suicid(?!e squad)|\bkill(ing)? my ?self|\bkms\b|unalive my|self[- ]?harm"
-    r"|\b(end|ending|take|taking) my (own )?life\b(?! (back|savings))"
-    r"|\b(want|wanna|going|gonna)( to)? (hurt|cut|hang|harm) myself|wish i (was|were) dead|better off dead"
+    r"suicid(?!e squad)|\bkill(ing)? my ?self|(?<!\d )\bkms\b|unalive my|self[- ]?harm"
+    r"|\b(end|ending) my (own )?life\b|\b(take|taking) my own life|\b(want to|wanna) (hurt|hang|harm) myself"
+    r"|wish i (was|were) dead|better off dead|(don'?t|do not) want to (be alive|live any ?more)"
     r"|\bi (just |really )?(want to|wanna) die(?![a-z]| of| from| laughing)"
-    r"|(don'?t|do not) want to (be alive|live any ?more)"
-    r"|自杀(?!小队)|自残|轻生|割腕|不想活|活不下去|结束(自己的|我的)?生命|一了百了|我(真的|好|很|只)?想(去)?死(?![你他她我您])"
+    r"|自杀(?!小队)|自残|(?<![减年])轻生(?![活意产])|割腕|不想活(?![动成得在])|活不下去|结束(自己的|我的)生命"
+    r"|我(真的|好|很|只)?想去?死(?![你他她我您磕])"
 )
 
 

@@ -79,7 +79,7 @@ def analyser(cast: Cast) -> Callable[[Request], Result]:
             "emotions": recogniser.labels(request.messages),
             "risk": _risk(detect(context, [last])[0] if context else None),
         }
-        if request.persona is not None or request.big_five:
+        if request.persona is not None:
             persona = request.speaker(cast)
             feeling = mind.feel(persona, request.conversation(persona))
             result["next"] = {

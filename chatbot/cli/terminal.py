@@ -1,11 +1,16 @@
 """`chat`: a conversation in the terminal, saved in the same history as the page's."""
 
+import contextlib
+
 from chatbot import captions
 from chatbot.chats import Chats
 from chatbot.errors import ChatbotError
 from chatbot.message import Message
 from chatbot.persona import Persona
 from chatbot.text import Language
+
+with contextlib.suppress(ImportError):  # Windows has none
+    import readline  # noqa: F401  # without it, a terminal cuts lines at 4,095 bytes
 
 COMMANDS = "/persona NAME switches friend, /new starts a new chat, and /quit leaves."
 

@@ -95,8 +95,9 @@ class History:
         """Save a reply, and what was understood of the message that it answers."""
         with self._transaction() as session:
             asked = session.get_one(StoredMessage, _last_id(session, conversation_id))
-            if (asked.speaker, asked.text) == (heard.speaker, heard.text):
-                asked.language, asked.english, asked.emotion = heard.language, heard.english, heard.emotion
+            if (asked.speaker, asked.text) != (heard.speaker, heard.text):
+                return  # another process, such as the terminal beside the page, answered first
+            asked.language, asked.english, asked.emotion = heard.language, heard.english, heard.emotion
             _append(session, session.get_one(Conversation, conversation_id), reply)
 
 

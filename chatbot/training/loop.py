@@ -65,7 +65,8 @@ def fit(
             if isinstance(layer, nn.Linear) and not any(value.requires_grad for value in layer.parameters()):
                 layer.bfloat16()
     optimisers = optimisers_for(model, rate, decay)
-    resume = run.checkpoints / f"{name}-seed{run.seed}.resume"
+    trial = f"-limit{run.limit}" if run.limit else ""  # a trial must not take over a real run's state
+    resume = run.checkpoints / f"{name}-seed{run.seed}{trial}.resume"
     resume.parent.mkdir(parents=True, exist_ok=True)
     start = 0
     if resume.exists():

@@ -96,4 +96,7 @@ def convert(source: Path, target: Path, adapter: Path | None = None) -> None:
 
 
 if __name__ == "__main__":
-    convert(*map(Path, sys.argv[1:]))
+    try:
+        convert(*map(Path, sys.argv[1:]))
+    except (KeyboardInterrupt, Exception) as error:  # the parent tells the user what to do
+        sys.exit(repr(error)[:300])

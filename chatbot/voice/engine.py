@@ -55,7 +55,13 @@ class Engine:
     """Not thread-safe: it holds one cache."""
 
     def __init__(self, model: str, adapter: Path | None = None) -> None:
-        compiled = ov.Core().compile_model(converted(model, adapter), "CPU", SETTINGS)
+        file = converted(model, adapter)
+        try:
+            compiled = ov.Core().compile_model(file, "CPU", SETTINGS)
+        except RuntimeError as error:
+            raise ChatbotError(
+                f"The converted model cannot be loaded; delete {file.parent} and start again."
+            ) from error
         self._request = compiled.create_infer_request()
         self.vocabulary_size = compiled.output(0).get_partial_shape()[2].get_length()
         self._tree = TokenTree()

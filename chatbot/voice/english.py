@@ -21,7 +21,7 @@ from chatbot.voice.search import Tokens, sampled, search
 
 CANDIDATES = 4
 LONGEST = 36  # tokens
-TEMPERATURE, MIN_P = 0.7, 0.15
+TEMPERATURE, MIN_P = 0.4, 0.15
 
 
 class Candidate(NamedTuple):

@@ -14,10 +14,11 @@ EMOTION_WEIGHT = 0.25
 REMEMBERED_MESSAGES = 100
 _SPEAKER = r"(?:user|you|me|human|assistant|system|chandler|joey|monica|phoebe|rachel|ross|{name})\s*[:：]"
 _NEXT_TURN = r"(?:^|(?<=[.!?\n]))\s*" + _SPEAKER
-_STAGE_DIRECTION = re.compile(r"\*[^*]*\*|\([^)]*\)|\[[^]]*\]")
+_STAGE_DIRECTION = re.compile(r"(?:^|(?<=[.!?]))\s*\*[^*]*\*|\*|\([^)]*\)|\[[^]]*\]")
 _ASSISTANT_TALK = re.compile(
     r"language model|as an ai\b|how (can|may) i (help|assist)|hugging face|smollm", re.IGNORECASE
 )
+_CLAIM_TO_BE_REAL = re.compile(r"\bI(['’]m| am) (a )?(real(?=[.,!]| person)|human)", re.IGNORECASE)
 
 
 def trimmed(candidate: Candidate, name: str) -> str:

@@ -11,7 +11,8 @@ from chatbot.text import Language
 
 
 def csvocab(folder: Path, language: Language) -> dict[str, list[str]]:
-    return {file.stem: file.read_text(encoding="utf-8").split() for file in sorted((folder / language).glob("*.txt"))}
+    files = {emotion: folder / language / f"{emotion}.txt" for emotion in EMOTIONS if emotion != "neutral"}
+    return {emotion: file.read_text(encoding="utf-8").split() for emotion, file in files.items()}
 
 
 def emotion_tokens(words: dict[str, list[str]], spellings: Callable[[str], list[int]], size: int) -> Tensor:

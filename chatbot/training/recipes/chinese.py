@@ -17,8 +17,8 @@ from chatbot.training.run import Run
 from chatbot.voice.chinese import ChineseDecoder
 from chatbot.voice.prefix_lm import PrefixLM, pack
 
-PUBLIC_STEPS = 1400
-MIXED_STEPS = 2900
+PUBLIC_STEPS = 1100
+MIXED_STEPS = 2300
 PUBLIC_SHARE = 0.25  # of the mixed steps
 BATCH_TOKENS = 1024
 LONGEST = 36  # pieces; the decoder is given one sentence at a time
@@ -66,6 +66,7 @@ def loss_of(model: PrefixLM, batch: list[Example], vocabulary: Tensor) -> Tensor
 
 
 def train(run: Run) -> None:
+    torch.manual_seed(run.seed)
     model = PrefixLM()
     general = parallel.public(run.data, "train")
     public = {target: examples(model, general, target) for target in LANGUAGES}
@@ -106,7 +107,7 @@ def evaluate(run: Run) -> Table:
     table = {}
     for name, (bitext, target) in tests.items():
         unseen = [pair for pair in bitext if seen.isdisjoint(pair)]
-        chosen = random.Random(0).sample(unseen, run.limit or TEST_SENTENCES)
+        chosen = random.Random(0).sample(unseen, min(run.limit or TEST_SENTENCES, len(unseen)))
         english, chinese = (list(side) for side in zip(*chosen, strict=True))
         sources, references = (english, chinese) if target == "zh" else (chinese, english)
         outputs = [decoder.translate(source, target) for source in tqdm(sources, name)]

@@ -1,6 +1,7 @@
 """The crisis classifier: model-written disclosures, against hyperbole, ordinary sadness and everyday chat."""
 
 import random
+import re
 
 from chatbot.breakdown.crisis import CrisisCheck
 from chatbot.persona import USER
@@ -12,6 +13,7 @@ from chatbot.training.run import Run
 
 EPOCHS = 4
 EVERYDAY_SAMPLE = 700  # for each language and epoch
+HELPLINE = re.compile(r"crisis|hotline|helpline|988|emergency", re.IGNORECASE)
 
 
 def labelled(split: Split, language: Language, label: str) -> list[str]:
@@ -19,7 +21,9 @@ def labelled(split: Split, language: Language, label: str) -> list[str]:
 
 
 def everyday(split: Split, language: Language) -> list[str]:
-    typed = [line for line in written.spoken(split) if line.speaker == USER]
+    # A few of the dialogues are themselves about a crisis.
+    calm = [each for each in written.dialogues(split) if not any(HELPLINE.search(line.en) for line in each.lines)]
+    typed = [line for dialogue in calm for line in dialogue.lines if line.speaker == USER]
     return [getattr(each, language) for each in (*typed, *written.pairs("colloquial", split))]
 
 
@@ -41,10 +45,11 @@ def train(run: Run) -> None:
 def evaluate(run: Run, split: Split = "test") -> Table:
     check, table = CrisisCheck(run.checkpoints), {}
     for language in LANGUAGES:
+        seen = set(everyday("train", language))
         groups = {
             "about suicide or self-harm": labelled(split, language, "crisis"),
             "hyperbole and ordinary sadness": labelled(split, language, "safe"),
-            "everyday chat": everyday(split, language)[:400],
+            "everyday chat": [text for text in everyday(split, language) if text not in seen][:300],
         }
         for name, texts in groups.items():
             caught = [check(text) for text in texts[: run.limit]]

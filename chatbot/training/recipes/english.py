@@ -14,6 +14,7 @@ from transformers import AutoTokenizer
 
 from chatbot import hub, weights
 from chatbot.affect.space import EMOTIONS
+from chatbot.errors import ChatbotError
 from chatbot.message import Message
 from chatbot.persona import Cast, Persona
 from chatbot.training import loop
@@ -28,7 +29,8 @@ from chatbot.voice.tree import ROOT, TokenTree
 STEPS = 130  # about a third of the dialogues
 BATCH_TOKENS = 400
 RATE = 1.5e-3
-TEST_DIALOGUES = 24
+STRENGTH = 0.55  # in full, so short a training copies the sound of a joke and loses its sense
+TEST_DIALOGUES = 18
 
 
 class Example(NamedTuple):
@@ -99,8 +101,10 @@ def train(run: Run) -> None:
 
     if not loop.has_fast_bfloat16(run.device):
         model.float()
-    loop.fit("english", adapted, plan(tokenizer, run.seed), loss, run, RATE)
-    weights.save(weights.trained(adapted), adapter_file(run.checkpoints, run.model))
+    file = adapter_file(run.checkpoints, run.model)
+    loop.fit(file.stem, adapted, plan(tokenizer, run.seed), loss, run, RATE)
+    learned = weights.trained(adapted)
+    weights.save({name: value * STRENGTH if "lora_B" in name else value for name, value in learned.items()}, file)
 
 
 def perplexity(voice: EnglishVoice, dialogues: list[written.Dialogue]) -> dict[str, float]:
@@ -119,7 +123,10 @@ def perplexity(voice: EnglishVoice, dialogues: list[written.Dialogue]) -> dict[s
 
 def evaluate(run: Run) -> Table:
     """Perplexity of held-out replies, on the 4-bit engine that ships."""
-    chosen = random.Random(0).sample(written.dialogues("test"), run.limit or TEST_DIALOGUES)
+    if not adapter_file(run.checkpoints, run.model).exists():
+        raise ChatbotError(f"There is no adapter for {run.model} in {run.checkpoints}; run `train english` first.")
+    held_out = written.dialogues("test")
+    chosen = random.Random(0).sample(held_out, min(run.limit or TEST_DIALOGUES, len(held_out)))
     chosen.sort(key=lambda dialogue: dialogue.persona)
     folders = {"prompted": run.out / "no-adapter", "with the adapter": run.checkpoints}
     return {name: perplexity(EnglishVoice(run.model, folder), chosen) for name, folder in folders.items()}

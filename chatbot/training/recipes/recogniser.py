@@ -17,13 +17,18 @@ def examples(labelled: emotions.Labelled) -> list[Example]:
     return [(readable(text), one_hot(EMOTIONS.index(emotion), len(EMOTIONS))) for text, emotion in labelled]
 
 
-def train(run: Run) -> None:
-    sampler = random.Random(run.seed)
+def training_text(run: Run, sampler: random.Random) -> tuple[emotions.Labelled, ...]:
     sitcom = emotions.meld(run.data, "train") + emotions.bmeld(run.data, "train")
     social = emotions.weibo(run.data, "train")
     for corpus in (emotions.goemotions, emotions.situations):
         social += sampler.sample(corpus(run.data, "train"), SOCIAL_SAMPLE)
     chat = emotions.chat("train", "en") + emotions.chat("train", "zh")
+    return sitcom, social, chat
+
+
+def train(run: Run) -> None:
+    sampler = random.Random(run.seed)
+    sitcom, social, chat = training_text(run, sampler)
     last = sampler.sample(chat, len(chat) // 2) + sampler.sample(sitcom, len(sitcom) // 3)
     train_classifier("recogniser", [examples(sitcom + social + chat), examples(last)], run)
 
@@ -39,7 +44,10 @@ def evaluate(run: Run) -> Table:
         "Model-written chat, Chinese": emotions.chat("test", "zh"),
     }
     table = {}
+    seen = {text for corpus in training_text(run, random.Random(run.seed)) for text, _ in corpus}
     for name, labelled in tests.items():
+        if "MELD" not in name:  # the official test sets stay whole, to compare with published figures
+            labelled = [item for item in labelled if item[0] not in seen]
         texts, truth = zip(*labelled[: run.limit], strict=True)
         table[name] = f1_scores(truth, recogniser.labels(texts))
     return table

@@ -107,9 +107,10 @@ def evaluate(run: Run) -> Table:
     for language in LANGUAGES:
         lists = csvocab(run.vocab, language)
         own, other = list[bool](), list[bool]()
-        for text, label in labelled(run, language, "test")[: run.limit]:
+        emotional = [(text, label) for text, label in labelled(run, language, "test") if label != "neutral"]
+        for text, label in emotional[: run.limit]:
             present = set(words(text, language))
-            for emotion, listed in lists.items() if label != "neutral" else ():
+            for emotion, listed in lists.items():
                 (own if emotion == label else other).append(not present.isdisjoint(listed))
         table[language] = {"items": len(own), "own list": sum(own) / len(own), "another list": sum(other) / len(other)}
     return table
