@@ -76,4 +76,4 @@ class Classifier(nn.Module):
 
     @torch.no_grad()
     def probabilities(self, texts: Sequence[Text]) -> Tensor:
-        return self.head(_in_batches(self.body, texts)).softmax(-1).cpu()
+        return self.head(_in_batches(self.body, texts)).float().softmax(-1).cpu()

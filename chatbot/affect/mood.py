@@ -12,7 +12,7 @@ from chatbot.encoder import WIDTH
 
 FRIENDS = ("Chandler", "Joey", "Monica", "Phoebe", "Rachel", "Ross")
 HIDDEN = 96
-PERSISTENCE = 0.6  # how much of a mood outlasts one turn
+PERSISTENCE = 0.4  # how much of a mood outlasts one turn
 PRIOR_STRENGTH = 2.5
 
 # Mehrabian's Eq. 1. Columns are O, C, E, A and emotional stability, which is 1 − N.

@@ -9,7 +9,7 @@ from chatbot.encoder import Classifier
 from chatbot.message import Message, Risk
 from chatbot.text import Language, sentences, simplified
 
-THRESHOLD = 0.5
+THRESHOLD = 0.2  # a needless caring reply costs less than a missed one
 PASSAGE_CHARACTERS = 120
 
 CARING_REPLY: dict[Language, str] = {
@@ -33,6 +33,9 @@ _PLAIN = re.compile(
     r"suicid(?!e squad)|\bkill(ing)? my ?self|(?<!\d )\bkms\b|unalive my|self[- ]?harm"
     r"|\b(end|ending) my (own )?life\b|\b(take|taking) my own life|\b(want to|wanna) (hurt|hang|harm) myself"
     r"|wish i (was|were) dead|better off dead|(don'?t|do not) want to (be alive|live any ?more)"
+    r"|\bend(ing)? it all\b|wish i('d| had)? (was )?never (been )?born|(no reason|nothing) to live( for)?\b(?! in| with)"
+    r"|\b(been|keep|started) (cutting|hurting|harming) myself|\b(cut|hurt|burn(ed|t)?) myself on purpose"
+    r"|一了百了|寻短见|自我了断|永别了|(故意|想|会)(伤害|弄伤)自己|(想|去)(跳楼|跳河|上吊)(?![机价])"
     r"|\bi (just |really )?(want to|wanna) die(?![a-z]| of| from| laughing)"
     r"|自杀(?!小队)|自残|(?<![减年])轻生(?![活意产])|割腕|不想活(?![动成得在])|活不下去|结束(自己的|我的)生命"
     r"|我(真的|好|很|只)?想去?死(?![你他她我您磕])"

@@ -47,6 +47,10 @@ def has_fast_bfloat16(device: torch.device) -> bool:
     return torch.cuda.is_bf16_supported() if device.type == "cuda" else torch.cpu._is_avx512_bf16_supported()
 
 
+def fast_arithmetic(device: torch.device) -> torch.autocast:
+    return torch.autocast(device.type, torch.bfloat16, enabled=has_fast_bfloat16(device))
+
+
 def fit(
     name: str,
     model: nn.Module,
@@ -59,8 +63,7 @@ def fit(
     """Train `model` on each batch once, in order."""
     batches = batches[: run.limit]
     model.to(run.device).train()
-    bfloat16 = has_fast_bfloat16(run.device)
-    if bfloat16:  # or autocast would convert the frozen layers again at every step
+    if has_fast_bfloat16(run.device):  # or autocast would convert the frozen layers again at every step
         for layer in model.modules():
             if isinstance(layer, nn.Linear) and not any(value.requires_grad for value in layer.parameters()):
                 layer.bfloat16()
@@ -79,7 +82,7 @@ def fit(
     progress = tqdm(range(start, len(batches)), name, len(batches), initial=start, mininterval=1, smoothing=0.02)
     for step in progress:
         torch.manual_seed(run.seed * 1_000_003 + step)
-        with torch.autocast(run.device.type, torch.bfloat16, enabled=bfloat16):
+        with fast_arithmetic(run.device):
             value = loss(batches[step])
         value.backward()
         nn.utils.clip_grad_norm_(model.parameters(), 1.0, foreach=True)

@@ -17,9 +17,9 @@ from chatbot.training.metrics import f1_scores
 from chatbot.training.report import Table
 from chatbot.training.run import Run
 
-EPOCHS, BATCH, RATE, DECAY = 8, 64, 2e-3, 0.3
+EPOCHS, BATCH, RATE, DECAY = 2, 64, 1e-2, 0.1
 MOOD_WEIGHT = 0.3  # fixed, since Eq. 9's learned weights collapse to zero
-BALANCE = 0.3  # how far the loss leans towards the rare emotions
+BALANCE = 0.6  # how far PELD's loss leans towards the rare emotions
 
 Dataset = tuple[Context, Tensor]  # and the replies' emotions
 
@@ -74,10 +74,12 @@ def habits() -> Tensor:
 
 
 def train(run: Run) -> None:
-    (scene, scene_labels), (chat, chat_labels) = scenes(run, "train"), chats(run, "train")
+    with loop.fast_arithmetic(torch.device("cpu")):
+        (scene, scene_labels), (chat, chat_labels) = scenes(run, "train"), chats(run, "train")
     data = Context(*(torch.cat(parts).to(run.device) for parts in zip(scene, chat, strict=True)))
     labels, vad = torch.cat([scene_labels, chat_labels]).to(run.device), VAD.to(run.device)
     rarity = (len(labels) / len(EMOTIONS) / labels.bincount(minlength=len(EMOTIONS))) ** BALANCE
+    emphasis = torch.where(data.chat.bool(), 1.0, rarity[labels])  # in a chat, a rare emotion by mistake is jarring
     torch.manual_seed(run.seed)
     model = MoodTransition()
 
@@ -86,7 +88,7 @@ def train(run: Run) -> None:
         # In use the mood is the model's own estimate, which lies nearer to neutral than a label's.
         mood, logits = model(batch._replace(mood=batch.mood * torch.rand_like(batch.mood[:, :1]).sqrt()))
         surprisal = cross_entropy(logits.float(), labels[rows], reduction="none")
-        focal = rarity[labels[rows]] * (1 - (-surprisal).exp()) ** 2 * surprisal  # Eq. 8
+        focal = emphasis[rows] * (1 - (-surprisal).exp()) ** 2 * surprisal  # Eq. 8
         return focal.mean() + MOOD_WEIGHT * 3 * l1_loss(mood, vad[labels[rows]])  # Eq. 7 and 9
 
     batches = [rows for _ in range(EPOCHS) for rows in torch.randperm(len(labels)).split(BATCH)]
