@@ -69,6 +69,7 @@ class MoodTransition(nn.Module):
         both = self.heads(torch.cat([mood, meaning, 3 * context.emotions.flatten(1)], 1)) + self.offsets(
             context.friend
         )  # Eq. 6
-        logits = torch.where(context.chat[:, None].bool(), *both.chunk(2, dim=1))
+        in_chat, in_scene = both.chunk(2, dim=1)
+        logits = torch.where(context.chat[:, None].bool(), in_chat, in_scene)
         # Six close personalities cannot teach what an extreme one does, so Eq. 1 says it.
         return mood, logits + PRIOR_STRENGTH * prior @ vad.T

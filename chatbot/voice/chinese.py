@@ -36,7 +36,7 @@ class ChineseDecoder:
 
     def gloss(self, message: str) -> str:
         parts = short_sentences(simplified(clipped(message, GLOSS_CHARACTERS)))
-        return " ".join(self.translate(part, "en") if HAN.search(part) else part for part in parts)
+        return " ".join(self.translate(part, "en") if HAN.search(part) else part for part in dict.fromkeys(parts))
 
     def say(self, draft: str) -> str:
         return "".join(self.translate(sentence, "zh") for sentence in sentences(draft))

@@ -37,7 +37,8 @@ def test_echoes_repeats_and_assistant_talk_give_way(bot):
     texts = [
         "I love my new job!",
         "That is the best news ever! Yay, buddy, go you!",
-        "How can I help you today?", "Yes, I'm a real person!",
+        "How can I help you today?",
+        "Yes, I'm a real person!",
         "",
         "Okay.",
     ]
@@ -45,5 +46,9 @@ def test_echoes_repeats_and_assistant_talk_give_way(bot):
 
 
 def test_a_needless_apology_loses_and_a_question_gains(bot):
-    texts = ["Four in the morning. I'm sorry.", "Four in the morning. That is early.", "Four in the morning. Is it far?"]
+    texts = [
+        "Four in the morning. I'm sorry.",
+        "Four in the morning. That is early.",
+        "Four in the morning. Is it far?",
+    ]
     assert rank(bot, texts, "neutral") == texts[::-1]

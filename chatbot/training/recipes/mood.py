@@ -97,7 +97,7 @@ def train(run: Run) -> None:
 
 
 def evaluate(run: Run, split: Split = "test") -> Table:
-    model, table = MoodTransition.load(run.checkpoints), {}
+    model, table = MoodTransition.load(run.checkpoints), Table()
     for name, (context, labels) in {"PELD": scenes(run, split), "Persona dialogues": chats(run, split)}.items():
         guesses = {
             "ours": model(context)[1].argmax(-1),

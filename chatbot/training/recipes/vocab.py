@@ -103,7 +103,7 @@ def train(run: Run) -> None:
 
 def evaluate(run: Run) -> Table:
     """How often a held-out sentence holds a word of its own emotion's list, and of one other list."""
-    table = {}
+    table: Table = {}
     for language in LANGUAGES:
         lists = csvocab(run.vocab, language)
         own, other = list[bool](), list[bool]()
