@@ -1,3 +1,5 @@
+import random
+
 import pytest
 from hypothesis import settings
 
@@ -34,3 +36,8 @@ def cast():
 @pytest.fixture
 def chats(cast, bot):
     return Chats(cast, History(), bot)
+
+
+@pytest.fixture(autouse=True)
+def seeded():
+    random.seed(0)

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor, nn
 from tqdm import tqdm
 
-from chatbot import weights
+from chatbot import precision, weights
 from chatbot.training.run import Run
 
 T = TypeVar("T")
@@ -43,14 +43,6 @@ def optimisers_for(model: nn.Module, rate: float, decay: float) -> list[torch.op
     return [adam, torch.optim.Muon(lora, rate, weight_decay=decay, momentum=0.9, adjust_lr_fn="match_rms_adamw")]
 
 
-def has_fast_bfloat16(device: torch.device) -> bool:
-    return torch.cuda.is_bf16_supported() if device.type == "cuda" else torch.cpu._is_avx512_bf16_supported()
-
-
-def fast_arithmetic(device: torch.device) -> torch.autocast:
-    return torch.autocast(device.type, torch.bfloat16, enabled=has_fast_bfloat16(device))
-
-
 def fit(
     name: str,
     model: nn.Module,
@@ -63,10 +55,7 @@ def fit(
     """Train `model` on each batch once, in order."""
     batches = batches[: run.limit]
     model.to(run.device).train()
-    if has_fast_bfloat16(run.device):  # or autocast would convert the frozen layers again at every step
-        for layer in model.modules():
-            if isinstance(layer, nn.Linear) and not any(value.requires_grad for value in layer.parameters()):
-                layer.bfloat16()
+    precision.halve_frozen_layers(model, run.device)
     optimisers = optimisers_for(model, rate, decay)
     trial = f"-limit{run.limit}" if run.limit else ""  # a trial must not take over a real run's state
     resume = run.checkpoints / f"{name}-seed{run.seed}{trial}.resume"
@@ -82,7 +71,7 @@ def fit(
     progress = tqdm(range(start, len(batches)), name, len(batches), initial=start, mininterval=1, smoothing=0.02)
     for step in progress:
         torch.manual_seed(run.seed * 1_000_003 + step)
-        with fast_arithmetic(run.device):
+        with precision.fast_arithmetic(run.device):
             value = loss(batches[step])
         value.backward()
         nn.utils.clip_grad_norm_(model.parameters(), 1.0, foreach=True)

@@ -8,15 +8,17 @@ import torch
 from torch import Tensor
 from transformers import DynamicCache
 
-from chatbot import paths, weights
+from chatbot import paths, precision, weights
 from chatbot.text import HAN, LANGUAGES, Language, clipped, full_width, sentences, simplified
 from chatbot.voice.prefix_lm import PrefixLM
 from chatbot.voice.search import Tokens, most_probable, search
 from chatbot.voice.tree import ROOT, TokenTree
 
-BEAMS = 3
+BEAMS = 4
 GLOSS_CHARACTERS = 100
 SENTENCE_CHARACTERS = 40  # of Chinese: about the longest that the decoder was trained on
+# What may be copied from the source: any Latin word into English, but only names and numbers into Chinese.
+COPYABLE = {"en": re.compile(r"[A-Za-z0-9]+"), "zh": re.compile(r"(?<=[a-z,] )[a-z]?[A-Z][A-Za-z]+|[0-9]+")}
 
 
 def short_sentences(chinese: str) -> list[str]:
@@ -32,7 +34,9 @@ class ChineseDecoder:
     def __init__(self, checkpoints: Path = paths.CHECKPOINTS) -> None:
         self._model = PrefixLM()
         saved = weights.restore(self._model, checkpoints / "chinese.safetensors")
-        self._vocabularies = {language: saved[f"vocabulary.{language}"] for language in LANGUAGES}
+        precision.halve_frozen_layers(self._model.body)
+        precision.halve_frozen_layers(self._model.head.dense)
+        self._vocabularies = {code: self._writable(saved[f"vocabulary.{code}"].tolist(), code) for code in LANGUAGES}
 
     def gloss(self, message: str) -> str:
         parts = short_sentences(simplified(clipped(message, GLOSS_CHARACTERS)))
@@ -44,11 +48,10 @@ class ChineseDecoder:
     @torch.no_grad()
     def translate(self, sentence: str, target: Language) -> str:
         model, tokenizer = self._model, self._model.tokenizer
-        [source] = model.pieces([sentence])
-        # Names and numbers are copied, so the source's own Latin pieces can be written too.
-        copyable = [piece for piece in source if tokenizer.decode(piece).isascii() and piece != tokenizer.unk_token_id]
-        vocabulary = torch.cat([self._vocabularies[target], torch.tensor(copyable, dtype=torch.long)]).unique()
-        pieces, output_layer = vocabulary.tolist(), model.output_layer(vocabulary)
+        source, *copyable = model.pieces([sentence, *COPYABLE[target].findall(sentence)])
+        pieces = sorted(self._vocabularies[target].union(*copyable))
+        weight, bias = model.output_layer(torch.tensor(pieces))
+        output_layer = weight.to(model.head.dense.weight.dtype), bias
         prefix = model.prefix(source, target)
         tree, cache = TokenTree(), DynamicCache()
         slots: dict[Tokens, int] = {(): tree.extend(ROOT, prefix)}
@@ -68,7 +71,16 @@ class ChineseDecoder:
         def finished(tokens: Tokens) -> bool:
             return pieces[tokens[-1]] == tokenizer.eos_token_id
 
-        found = search(step, most_probable, finished, BEAMS, limit=2 * len(source) + 6)
-        best = max(found, key=lambda hypothesis: (finished(hypothesis.tokens), hypothesis.fluency))
+        with precision.fast_arithmetic():
+            found = search(step, most_probable, finished, BEAMS, limit=2 * len(source) + 6)
+        best = max(found, key=lambda beam: (finished(beam.tokens), beam.fluency))
         text = tokenizer.decode([pieces[token] for token in best.tokens], skip_special_tokens=True).strip()
         return full_width(text) if target == "zh" else text
+
+    def _writable(self, pieces: list[int], language: Language) -> set[int]:
+        """Of the pieces seen in training, those in the language's own script."""
+        tokenizer, foreign = self._model.tokenizer, HAN if language == "en" else re.compile("[A-Za-z]")
+        spelled = zip(pieces, tokenizer.convert_ids_to_tokens(pieces), strict=True)
+        return {piece for piece, text in spelled if not foreign.search(text)} - {tokenizer.unk_token_id} | {
+            tokenizer.eos_token_id
+        }

@@ -17,6 +17,8 @@ BACKBONE = "FacebookAI/xlm-roberta-base"
 RANK = 64
 TAGS: dict[Language, str] = {"en": "▁English", "zh": "中文"}
 
+Example = tuple[list[int], list[int]]  # the prefix, and the target with its end mark
+
 
 class PrefixLM(nn.Module):
     def __init__(self) -> None:
@@ -51,10 +53,19 @@ class PrefixLM(nn.Module):
 
     def logits(self, hidden: Tensor, output_layer: tuple[Tensor, Tensor]) -> Tensor:
         features = self.head.layer_norm(nn.functional.gelu(self.head.dense(hidden)))
-        return nn.functional.linear(features, *output_layer)
+        return nn.functional.linear(features, *output_layer).float()
+
+    def surprisals(self, examples: list[Example], vocabulary: Tensor) -> Tensor:
+        """The negative log-probability of every target piece, within a sorted vocabulary that holds them all."""
+        ids, positions, visible, queries = (
+            part.to(vocabulary.device) for part in pack(examples, self.tokenizer.mask_token_id)
+        )
+        targets = vocabulary.new_tensor([piece for _, target in examples for piece in target])
+        logits = self.logits(self(ids, positions, visible)[queries], self.output_layer(vocabulary))
+        return nn.functional.cross_entropy(logits, torch.searchsorted(vocabulary, targets), reduction="none")
 
 
-def pack(examples: list[tuple[list[int], list[int]]], mask: int) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+def pack(examples: list[Example], mask: int) -> tuple[Tensor, Tensor, Tensor, Tensor]:
     """Lay out (prefix, target) pairs for teacher forcing: ids, positions, visible, and where the masks are."""
     source, written, query, padding = range(4)
     rows = []

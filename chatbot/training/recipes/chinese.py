@@ -15,7 +15,7 @@ from chatbot.training.corpora import parallel
 from chatbot.training.report import Table
 from chatbot.training.run import Run
 from chatbot.voice.chinese import ChineseDecoder
-from chatbot.voice.prefix_lm import PrefixLM, pack
+from chatbot.voice.prefix_lm import Example, PrefixLM
 
 PUBLIC_STEPS = 1100
 MIXED_STEPS = 2300
@@ -25,7 +25,6 @@ LONGEST = 36  # pieces; the decoder is given one sentence at a time
 RATE = 1e-3
 TEST_SENTENCES = 80
 
-Example = tuple[list[int], list[int]]
 Batch = tuple[Language, list[Example]]
 
 
@@ -56,15 +55,6 @@ def plan(public: dict[Language, list[Example]], own: dict[Language, list[Example
     return first + [next(general if mixer.random() < PUBLIC_SHARE else chat) for _ in range(MIXED_STEPS)]
 
 
-def loss_of(model: PrefixLM, batch: list[Example], vocabulary: Tensor) -> Tensor:
-    ids, positions, visible, queries = (
-        part.to(vocabulary.device) for part in pack(batch, model.tokenizer.mask_token_id)
-    )
-    targets = torch.tensor([piece for _, target in batch for piece in target], device=vocabulary.device)
-    logits = model.logits(model(ids, positions, visible)[queries], model.output_layer(vocabulary))
-    return torch.nn.functional.cross_entropy(logits.float(), torch.searchsorted(vocabulary, targets))
-
-
 def train(run: Run) -> None:
     torch.manual_seed(run.seed)
     model = PrefixLM()
@@ -81,7 +71,7 @@ def train(run: Run) -> None:
     }
 
     def loss(batch: Batch) -> Tensor:
-        return loss_of(model, batch[1], vocabularies[batch[0]].to(run.device))
+        return model.surprisals(batch[1], vocabularies[batch[0]].to(run.device)).mean()
 
     loop.fit("chinese", model, plan(public, own, run.seed), loss, run, RATE)
     pieces = {f"vocabulary.{target}": vocabulary for target, vocabulary in vocabularies.items()}

@@ -12,7 +12,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 from tqdm import tqdm
 from transformers import AutoTokenizer
 
-from chatbot import hub, weights
+from chatbot import hub, precision, weights
 from chatbot.affect.space import EMOTIONS
 from chatbot.errors import ChatbotError
 from chatbot.message import Message
@@ -99,7 +99,7 @@ def train(run: Run) -> None:
         openness = adapted.gate.openness(hidden.detach()).squeeze(1)
         return likelihood + binary_cross_entropy_with_logits(openness, members[emotions, targets].float())
 
-    if not loop.has_fast_bfloat16(run.device):
+    if not precision.has_fast_bfloat16(run.device):
         model.float()
     file = adapter_file(run.checkpoints, run.model)
     loop.fit(file.stem, adapted, plan(tokenizer, run.seed), loss, run, RATE)

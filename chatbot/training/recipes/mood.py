@@ -4,7 +4,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy, l1_loss, one_hot
 
-from chatbot import weights
+from chatbot import precision, weights
 from chatbot.affect.mood import FRIENDS, Context, MoodTransition, friend_index
 from chatbot.affect.recogniser import Recogniser, readable
 from chatbot.affect.space import EMOTIONS, INTENSITIES, VAD
@@ -74,7 +74,7 @@ def habits() -> Tensor:
 
 
 def train(run: Run) -> None:
-    with loop.fast_arithmetic(torch.device("cpu")):
+    with precision.fast_arithmetic():
         (scene, scene_labels), (chat, chat_labels) = scenes(run, "train"), chats(run, "train")
     data = Context(*(torch.cat(parts).to(run.device) for parts in zip(scene, chat, strict=True)))
     labels, vad = torch.cat([scene_labels, chat_labels]).to(run.device), VAD.to(run.device)
