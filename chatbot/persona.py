@@ -4,7 +4,7 @@ import tomllib
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints, ValidationError
 
 from chatbot import paths
 from chatbot.affect.space import Emotion
@@ -14,6 +14,7 @@ from chatbot.text import Language
 
 USER = "user"  # the speaker of the user's messages, so no persona's name
 
+AnyCase = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
 Trait = Annotated[float, Field(ge=0, le=1, strict=True)]
 Traits = tuple[Trait, Trait, Trait, Trait, Trait]
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=40)]
@@ -36,7 +37,7 @@ class Bilingual(Strict):
 
 class Example(Strict):
     user: Line
-    emotion: Emotion
+    emotion: Annotated[Emotion, AnyCase]
     reply: Line
 
 

@@ -24,7 +24,9 @@ def test_an_unknown_persona_is_told_the_choices(cast):
 
 
 def test_an_own_persona_saved_by_notepad_joins_the_cast(home):
-    write_own(home, JOEY.replace('"Joey"', '"Gunther"').replace("\n", "\r\n").encode("utf-8-sig"))
+    write_own(
+        home, JOEY.replace('"Joey"', '"Gunther"').replace('"joy"', '"Joy"').replace("\n", "\r\n").encode("utf-8-sig")
+    )
     assert Cast()["gunther"].facts == Cast()["Joey"].facts
 
 

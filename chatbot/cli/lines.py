@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterable
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BeforeValidator, Field, StrictInt, ValidationError
+from pydantic import AfterValidator, Field, StrictInt, ValidationError
 
 from chatbot.affect.mind import REPLAYED_MESSAGES, Mind
 from chatbot.affect.recogniser import Recogniser
@@ -13,14 +13,13 @@ from chatbot.affect.space import EMOTIONS, INTENSITIES, Emotion
 from chatbot.breakdown.detector import Detector
 from chatbot.errors import ChatbotError, first_problem
 from chatbot.message import Message, Risk
-from chatbot.persona import USER, Cast, Persona, Strict, Traits
+from chatbot.persona import USER, AnyCase, Cast, Persona, Strict, Traits
 from chatbot.pipeline import Chatbot
 from chatbot.text import Language, checked
 
 MOST_MESSAGES = 10_000
 
 Result = dict[str, Any]
-AnyCase = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
 
 
 class Request(Strict):
@@ -105,7 +104,7 @@ def parse(line: bytes) -> Request:
 def answer_all(lines: Iterable[bytes], answer: Callable[[Request], Result]) -> int:
     """Print a result for each line that is not blank, and return the exit status."""
     status = 0
-    for line in filter(bytes.strip, lines):
+    for line in filter(bytes.strip, (part for line in lines for part in line.splitlines())):
         try:
             result = answer(parse(line))
         except ChatbotError as error:

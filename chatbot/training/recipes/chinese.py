@@ -18,7 +18,7 @@ from chatbot.voice.chinese import ChineseDecoder
 from chatbot.voice.prefix_lm import Example, PrefixLM
 
 PUBLIC_STEPS = 1100
-MIXED_STEPS = 2300
+MIXED_STEPS = 2650
 PUBLIC_SHARE = 0.25  # of the mixed steps
 BATCH_TOKENS = 1024
 LONGEST = 36  # pieces; the decoder is given one sentence at a time
