@@ -104,7 +104,7 @@ def parse(line: bytes) -> Request:
 def answer_all(lines: Iterable[bytes], answer: Callable[[Request], Result]) -> int:
     """Print a result for each line that is not blank, and return the exit status."""
     status = 0
-    for line in filter(bytes.strip, (part for line in lines for part in line.splitlines())):
+    for line in filter(bytes.strip, (part for chunk in lines for part in chunk.splitlines())):
         try:
             result = answer(parse(line))
         except ChatbotError as error:
