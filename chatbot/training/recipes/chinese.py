@@ -1,4 +1,4 @@
-"""The Chinese decoder: one 90-minute stage in both directions, ending on the project's own dialogues."""
+"""The Chinese decoder: one stage of 3,750 steps in both directions, ending on the project's own dialogues."""
 
 import random
 from itertools import cycle, islice
