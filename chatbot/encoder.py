@@ -17,8 +17,6 @@ WIDTH = 384
 RANK = 16
 LONGEST = 128  # pieces
 
-Text = str | tuple[str, str]
-
 
 @cache
 def _pretrained() -> tuple[Any, Any]:
@@ -33,7 +31,7 @@ def _pretrained() -> tuple[Any, Any]:
     return AutoTokenizer.from_pretrained(folder, split_special_tokens=True), body.eval().requires_grad_(False)
 
 
-def _pooled(body: Any, texts: Sequence[Text]) -> Tensor:
+def _pooled(body: Any, texts: Sequence[str]) -> Tensor:
     tokenizer, _ = _pretrained()
     batch = tokenizer(list(texts), padding=True, truncation=True, max_length=LONGEST, return_tensors="pt").to(
         body.device
@@ -42,8 +40,8 @@ def _pooled(body: Any, texts: Sequence[Text]) -> Tensor:
     return (body(**batch).last_hidden_state * present).sum(1) / present.sum(1)
 
 
-def _in_batches(body: Any, texts: Sequence[Text]) -> Tensor:
-    order = sorted(range(len(texts)), key=lambda index: len(str(texts[index])))  # like lengths need little padding
+def _in_batches(body: Any, texts: Sequence[str]) -> Tensor:
+    order = sorted(range(len(texts)), key=lambda index: len(texts[index]))  # like lengths need little padding
     parts = [_pooled(body, [texts[index] for index in order[start : start + 32]]) for start in range(0, len(order), 32)]
     return torch.cat(parts)[torch.tensor(order).argsort()]
 
@@ -55,7 +53,7 @@ def embed(texts: Sequence[str]) -> Tensor:
 
 
 class Classifier(nn.Module):
-    """Labels a text, or a pair of texts."""
+    """Labels a text."""
 
     def __init__(self, classes: int) -> None:
         super().__init__()
@@ -71,9 +69,9 @@ class Classifier(nn.Module):
         weights.restore(classifier, path)
         return classifier
 
-    def forward(self, texts: Sequence[Text]) -> Tensor:
+    def forward(self, texts: Sequence[str]) -> Tensor:
         return self.head(_pooled(self.body, texts))
 
     @torch.no_grad()
-    def probabilities(self, texts: Sequence[Text]) -> Tensor:
+    def probabilities(self, texts: Sequence[str]) -> Tensor:
         return self.head(_in_batches(self.body, texts)).float().softmax(-1).cpu()

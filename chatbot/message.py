@@ -29,6 +29,10 @@ class Message:
     risk: Risk | None = None
     crisis: bool = False  # the caring reply, which is out of character
 
+    @property
+    def in_english(self) -> str:
+        return self.english or self.text
+
 
 def conversation_language(conversation: Sequence[Message]) -> Language:
     """The language of the last message that has words."""

@@ -8,7 +8,7 @@ from functools import cached_property
 import torch
 
 from chatbot import hub
-from chatbot.affect.mind import Mind
+from chatbot.affect.mind import REPLAYED_MESSAGES, Mind
 from chatbot.affect.recogniser import Recogniser
 from chatbot.affect.space import Emotion
 from chatbot.breakdown.crisis import CrisisCheck, caring_reply
@@ -21,8 +21,6 @@ from chatbot.text import Language, language_of
 from chatbot.voice import evaluator, prefix_lm
 from chatbot.voice.chinese import ChineseDecoder
 from chatbot.voice.english import EnglishVoice
-
-PERCEIVED_MESSAGES = 7
 
 
 class Chatbot:
@@ -50,7 +48,7 @@ class Chatbot:
     ) -> tuple[Message, Message]:
         """The user's last message as it was understood, and the persona's reply."""
         language = language or conversation_language(conversation)
-        conversation = [*conversation[:-PERCEIVED_MESSAGES], *map(self.perceive, conversation[-PERCEIVED_MESSAGES:])]
+        conversation = [*conversation[:-REPLAYED_MESSAGES], *map(self.perceive, conversation[-REPLAYED_MESSAGES:])]
         heard = conversation[-1]
         if self.in_crisis(heard.text):
             return heard, caring_reply(persona.name, language)
@@ -66,7 +64,7 @@ class Chatbot:
         drafts = evaluator.ranked(candidates, persona.name, emotion, conversation, self.recognise)
         if not drafts:
             raise ChatbotError(f"{persona.name} found nothing to say; please try again.")
-        risks = self.detect([message.english or message.text for message in conversation[-2:]], drafts)
+        risks = self.detect([message.in_english for message in conversation[-2:]], drafts)
         draft, risk = min(zip(drafts, risks, strict=True), key=lambda pair: pair[1].label)  # O, then T, then X
 
         text = draft

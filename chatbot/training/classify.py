@@ -6,13 +6,14 @@ import torch
 from torch import Tensor
 
 from chatbot import weights
-from chatbot.encoder import Classifier, Text
+from chatbot.encoder import Classifier
 from chatbot.text import HAN
 from chatbot.training import loop
 from chatbot.training.run import Run
 
-Example = tuple[Text, Sequence[float]]
+Example = tuple[str, Sequence[float]]
 BATCH_CHARACTERS = 3000
+RATE = 1.5e-3
 
 
 def one_hot(index: int, classes: int) -> list[float]:
@@ -20,11 +21,11 @@ def one_hot(index: int, classes: int) -> list[float]:
 
 
 def _length(example: Example) -> int:
-    text = "".join(example[0])
+    text, _ = example
     return 8 + len(text) + 2 * len(HAN.findall(text))  # a Chinese character costs three letters' worth of pieces
 
 
-def train_classifier(name: str, epochs: Sequence[Sequence[Example]], run: Run, rate: float = 1.5e-3) -> None:
+def train_classifier(name: str, epochs: Sequence[Sequence[Example]], run: Run) -> None:
     torch.manual_seed(run.seed)
     model = Classifier(len(epochs[0][0][1]))
     batches = [
@@ -37,5 +38,5 @@ def train_classifier(name: str, epochs: Sequence[Sequence[Example]], run: Run, r
         texts, targets = zip(*batch, strict=True)
         return torch.nn.functional.cross_entropy(model(texts).float(), torch.tensor(targets, device=run.device))
 
-    loop.fit(name, model, batches, loss, run, rate)
+    loop.fit(name, model, batches, loss, run, RATE)
     weights.save(weights.trained(model), run.checkpoints / f"{name}.safetensors")

@@ -58,7 +58,7 @@ def ranked(
     recogniser: Recogniser,
 ) -> list[str]:
     """The candidates' texts, best first. Those with faults stay only if nothing else is left."""
-    earlier = [clipped(message.english or message.text, 400) for message in conversation[-REMEMBERED_MESSAGES:]]
+    earlier = [clipped(message.in_english, 400) for message in conversation[-REMEMBERED_MESSAGES:]]
     texts = [trimmed(candidate, name) for candidate in candidates]
     expressed = recogniser(texts)[:, EMOTIONS.index(emotion)].tolist()
     last_reply = earlier[-2] if len(earlier) > 1 else ""

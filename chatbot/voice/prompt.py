@@ -54,7 +54,7 @@ def exchanges(speaker: str, messages: Sequence[Message], facts: Sequence[str]) -
     heard: list[str] = []
     felt = None
     for message in messages:
-        text = clipped(message.english or message.text, MESSAGE_CHARACTERS)
+        text = clipped(message.in_english, MESSAGE_CHARACTERS)
         if message.speaker == speaker:
             remembered = [f"(You remember: {fact})" for fact in facts] if message is messages[-1] else []
             note = cue(felt, message.emotion or "neutral", message.intensity or "mid")

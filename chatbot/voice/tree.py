@@ -35,9 +35,9 @@ class TokenTree:
             parent = self.add(parent, token)
         return parent
 
-    def match(self, tokens: Iterable[int], parent: int = ROOT) -> list[int]:
-        """The slots of the longest start of `tokens` that is already under `parent`."""
-        path = []
+    def match(self, tokens: Iterable[int]) -> list[int]:
+        """The slots of the longest start of `tokens` that is already in the tree."""
+        path, parent = [], ROOT
         for token in tokens:
             if (parent, token) not in self._slots:
                 break

@@ -63,7 +63,7 @@ def situations(data: Path, split: Split) -> Labelled:
 
 
 def weibo(data: Path, split: Split) -> Labelled:
-    """SMP2020's training file is not public, so its two other files are pooled and split again."""
+    """SMP2020's training file is not among our sources, so its two other files are pooled and split again."""
     files = (data / f"smp2020-ewect/usual_{name}_labeled.txt" for name in ("eval", "test"))
     posts = [post for file in files for post in json.loads(file.read_text(encoding="utf-8"))]
     cleaned = [(re.sub(r"//@.*|http\S+|@\S+", "", post["content"]).strip(), WEIBO[post["label"]]) for post in posts]

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+from chatbot.persona import USER
 from chatbot.text import HAN, sentences
 from chatbot.training.corpora import Split, lines, rows, split_of, tidy, written
 
@@ -40,13 +41,13 @@ def public(data: Path, split: Split) -> Bitext:
 
 def messages(split: Split) -> Bitext:
     """What users type, model-written."""
-    typed = [(line.en, line.zh) for line in written.spoken(split) if line.speaker == "user"]
+    typed = [(line.en, line.zh) for line in written.spoken(split) if line.speaker == USER]
     return by_sentence(typed + [(pair.en, pair.zh) for pair in written.pairs("colloquial", split)])
 
 
 def replies(split: Split) -> Bitext:
     """What personas answer, model-written."""
-    return by_sentence((line.en, line.zh) for line in written.spoken(split) if line.speaker != "user")
+    return by_sentence((line.en, line.zh) for line in written.spoken(split) if line.speaker != USER)
 
 
 def punctuated(bitext: Bitext) -> Bitext:

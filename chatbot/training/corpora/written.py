@@ -7,6 +7,7 @@ from typing import NamedTuple
 from chatbot import paths
 from chatbot.affect.space import EMOTIONS, INTENSITIES, Emotion, Intensity
 from chatbot.errors import ChatbotError
+from chatbot.persona import USER
 from chatbot.training.corpora import Split, lines, split_of
 
 WRITTEN = Path(__file__).parents[1] / "written"
@@ -20,7 +21,7 @@ class Pair(NamedTuple):
 
 @dataclass
 class Line:
-    speaker: str  # "user", or a persona's name
+    speaker: str  # USER, or a persona's name
     emotion: Emotion
     intensity: Intensity | None
     en: str
@@ -51,7 +52,7 @@ def _add(dialogue: Dialogue, pair: Pair) -> None:
         return
     speaker, *labels = pair.label.split()
     emotion = {str(known): known for known in EMOTIONS}[labels[0]]
-    intensity = None if speaker == "user" else {str(known): known for known in INTENSITIES}[labels[1]]
+    intensity = None if speaker == USER else {str(known): known for known in INTENSITIES}[labels[1]]
     if speaker == "or":
         first = dialogue.lines[-1]
         first.alternatives.append(Line(first.speaker, emotion, intensity, pair.en, pair.zh))
