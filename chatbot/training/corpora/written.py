@@ -1,16 +1,19 @@
 """The project's own model-written text: persona dialogues, colloquial pairs and crisis messages."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
 from chatbot import paths
-from chatbot.affect.space import EMOTIONS, INTENSITIES, Emotion, Intensity
+from chatbot.affect.space import EMOTIONS, INTENSITIES, Emotion, Expression, Intensity
 from chatbot.errors import ChatbotError
-from chatbot.persona import USER
+from chatbot.persona import USER, Cast, Persona, read_persona
 from chatbot.training.corpora import Split, lines, split_of
 
 WRITTEN = Path(__file__).parents[1] / "written"
+DIALOGUES = paths.PERSONALITIES / "dialogues"
+IMITABLE = ("plain", "invented")  # the folders whose replies the voices learn
 
 
 class Pair(NamedTuple):
@@ -27,6 +30,10 @@ class Line:
     en: str
     zh: str
     alternatives: list["Line"] = field(default_factory=list)
+
+    @property
+    def expression(self) -> Expression:
+        return Expression(self.emotion, self.intensity or "calm")
 
 
 @dataclass
@@ -74,14 +81,21 @@ def read_dialogues(path: Path) -> list[Dialogue]:
     return found
 
 
-def dialogues(split: Split) -> list[Dialogue]:
-    files = sorted((paths.PERSONALITIES / "dialogues").glob("*.txt"))
+def dialogues(split: Split, folders: Sequence[str] = ("*",)) -> list[Dialogue]:
+    files = sorted(file for folder in folders for file in DIALOGUES.glob(f"{folder}/*.txt"))
     return [dialogue for file in files for dialogue in read_dialogues(file) if dialogue.split == split]
 
 
-def spoken(split: Split) -> list[Line]:
+def personas() -> dict[str, Persona]:
+    """The six, and those invented for training."""
+    invented = map(read_persona, sorted(DIALOGUES.glob("*/*.toml")))
+    return {persona.name: persona for persona in (*Cast(own=False).personas, *invented)}
+
+
+def spoken(split: Split, folders: Sequence[str] = ("*",)) -> list[Line]:
     """Every line of the dialogues, alternatives included."""
-    return [each for dialogue in dialogues(split) for line in dialogue.lines for each in (line, *line.alternatives)]
+    main = [line for dialogue in dialogues(split, folders) for line in dialogue.lines]
+    return [each for line in main for each in (line, *line.alternatives)]
 
 
 def pairs(kind: str, split: Split, parts: int = 20) -> list[Pair]:
