@@ -4,6 +4,7 @@ import json
 import re
 from pathlib import Path
 
+from chatbot.affect.space import EMOTIONS
 from chatbot.text import Language
 from chatbot.training.corpora import Split, lines, parallel, rows, split_of, tidy, written
 
@@ -70,7 +71,21 @@ def weibo(data: Path, split: Split) -> Labelled:
     return [(text, emotion) for text, emotion in cleaned if text and split_of(text) == split]
 
 
+def isear(data: Path) -> Labelled:
+    """It has no split, and is only trained on. Some of its texts hold the separator."""
+    reports = [line.split("|") for line in lines(data / "isear/isear.csv")]
+    column = reports[0].index("Field1")
+    return [(" ".join(row[40:-2]).replace(" á ", " "), row[column]) for row in reports if row[column] in EMOTIONS]
+
+
+def clue(data: Path) -> Labelled:
+    """Its two files are only trained on."""
+    posts = [json.loads(line) for name in ("valid", "test") for line in lines(data / f"clue-emotion/{name}.txt")]
+    return [(post["content"], post["label"].replace("happiness", "joy")) for post in posts if post["label"] != "like"]
+
+
 def chat(split: Split, language: Language) -> Labelled:
     """The project's model-written messages and replies."""
+    pairs = written.pairs("colloquial", split) + written.pairs("replies", split)
     spoken = [(getattr(line, language), line.emotion) for line in written.spoken(split)]
-    return spoken + [(getattr(pair, language), pair.label) for pair in written.pairs("colloquial", split)]
+    return spoken + [(getattr(pair, language), pair.label) for pair in pairs]

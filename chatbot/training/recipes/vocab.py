@@ -1,52 +1,39 @@
-"""CSVocab: for each emotion, the words that both mark its sentences and lie near its seed words."""
+"""CSVocab: each emotion's words, learned from labelled sentences and a few seed words."""
 
-import logging
+import random
 import re
-from collections import Counter, defaultdict
+import tomllib
 
-import jieba
 import numpy as np
+import torch
 from gensim.models import Word2Vec
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.preprocessing import normalize
 
 from chatbot.affect.space import EMOTIONS
 from chatbot.encoder import embed
-from chatbot.text import HAN, LANGUAGES, Language
-from chatbot.training.corpora import Split, emotions
+from chatbot.text import LANGUAGES, Language
+from chatbot.training import csvocab as method
+from chatbot.training import sheets
+from chatbot.training.corpora import Split, emotions, written
 from chatbot.training.report import Table
 from chatbot.training.run import Run
 from chatbot.voice.gate import csvocab
+from chatbot.voice.glossary import Glossary
+from chatbot.words import words
 
-WORDS_AN_EMOTION: dict[Language, int] = {"en": 40, "zh": 24}  # further down, the words name topics, not feelings
-# The gate makes these words likelier, and the friends do not swear at people.
-PROFANE = re.compile(
-    r"fuck|shit|asshole|bastard|bitch|dumbass|damn|damm|idiot|stupid|piss|贱|妈的|妈蛋|他妈|艹|操|逼|屎|屁|爹|神经病"
+WORDS_AN_EMOTION = 114
+JUDGED = 30  # words an emotion, on the sheet for judges
+FEWEST_USES = 3
+FUNCTION_WORDS = 300  # the commonest are left out, unless they are seeds
+CANDIDATE = {"en": re.compile(r"[a-z]{2,}"), "zh": re.compile(r"[\u4e00-\u9fff]+")}
+# The gate makes listed words likelier. The friends do not swear at people, and a kind of person is not a feeling.
+BARRED = re.compile(
+    r"fuck|shit|assh|bastard|bitch|dumb|damn|damm|idiot|stupid|piss|moron|cunt|dick|retard|rape|suicid|^ass$"
+    r"|gay|lesb|trans|jew|muslim|^black|^white|male|wom[ae]n|^m[ae]n$|^fat$|ugly|loser"
+    r"|贱|妈的|妈蛋|他妈|艹|操|逼|屎|屁|爹|神经病|尼玛|卧槽|我靠|婊|混蛋|王八|畜|自杀|特么|草泥马|你妹|脑残|傻子|蠢|荡妇|同性|女|男|丑|渣"
 )
-FEWEST_USES = 4
-SEEDS: dict[Language, dict[str, str]] = {
-    "en": {
-        "anger": "angry furious mad annoyed rude unfair",
-        "disgust": "disgusting gross nasty filthy revolting ew",
-        "fear": "scared afraid worried terrifying nervous dangerous",
-        "joy": "happy glad wonderful great love congratulations",
-        "sadness": "sad sorry lonely hurts heartbroken miss",
-        "surprise": "surprised wow shocked unexpected whoa unbelievable",
-    },
-    "zh": {
-        "anger": "生气 愤怒 气死 过分 可恶 讨厌",
-        "disgust": "恶心 反胃 嫌弃 难闻 想吐 脏",
-        "fear": "害怕 担心 可怕 紧张 吓人 恐怖",
-        "joy": "开心 高兴 太棒了 喜欢 幸福 恭喜",
-        "sadness": "难过 伤心 心疼 孤独 遗憾 难受",
-        "surprise": "惊讶 居然 没想到 震惊 意外 天哪",
-    },
-}
-
-
-def words(text: str, language: Language) -> list[str]:
-    if language == "en":
-        return re.findall(r"[a-z]+(?:'[a-z]+)?", text.lower())
-    jieba.setLogLevel(logging.WARNING)
-    return [word for word in jieba.lcut(text) if HAN.match(word)]
+SEEDS = tomllib.loads((written.WRITTEN / "seeds.toml").read_text(encoding="utf-8"))
 
 
 def labelled(run: Run, language: Language, split: Split) -> emotions.Labelled:
@@ -55,42 +42,40 @@ def labelled(run: Run, language: Language, split: Split) -> emotions.Labelled:
         if language == "en"
         else (emotions.bmeld, emotions.weibo)
     )
-    return [item for read in readers for item in read(run.data, split)] + emotions.chat(split, language)
-
-
-def emotion_shares(sentences: list[list[str]], labels: list[str]) -> dict[str, np.ndarray]:
-    """P(emotion | word) as if the emotions were equally common, smoothed towards uniform."""
-    sizes = Counter(label for sentence, label in zip(sentences, labels, strict=True) for _ in sentence)
-    counts: dict[str, np.ndarray] = defaultdict(lambda: np.zeros(len(EMOTIONS)))
-    for sentence, label in zip(sentences, labels, strict=True):
-        for word in set(sentence):
-            counts[word] += [label == emotion for emotion in EMOTIONS]
-    balance = np.array([(sizes.total() / len(EMOTIONS) / sizes[emotion]) ** 0.5 for emotion in EMOTIONS])
-    smoothed = {
-        word: count * balance + 0.7
-        for word, count in counts.items()
-        if count.sum() >= FEWEST_USES and not PROFANE.search(word)
-    }
-    return {word: weight / weight.sum() for word, weight in smoothed.items()}
+    unsplit = (emotions.isear if language == "en" else emotions.clue)(run.data) if split == "train" else []
+    return [item for read in readers for item in read(run.data, split)] + emotions.chat(split, language) + unsplit
 
 
 def build(run: Run, language: Language) -> dict[str, list[str]]:
+    torch.manual_seed(run.seed)
     texts, labels = zip(*labelled(run, language, "train"), strict=True)
-    sentences = [words(text, language) for text in texts]
-    shares = emotion_shares(sentences, list(labels))
-    vectors = Word2Vec(
-        sentences, vector_size=64, min_count=FEWEST_USES, epochs=min(run.limit or 8, 8), seed=run.seed, workers=1
-    ).wv
-    vocabulary = {}
-    for emotion, seed_text in SEEDS[language].items():
-        column, seeds = [*map(str, EMOTIONS)].index(emotion), seed_text.split()
-        marked = sorted(word for word, share in shares.items() if share.argmax() == column and share[column] > 0.33)
-        # Word vectors say that a word is used like the seeds, and the encoder that it means the same.
-        used_alike = vectors.cosine_similarities(vectors.get_mean_vector(seeds), vectors[marked])
-        means_alike = (embed(marked) @ embed(seeds).T).topk(2).values.mean(1).numpy()
-        scores = np.array([shares[word][column] for word in marked]) * (1 + used_alike) * means_alike.clip(0) ** 3
-        vocabulary[emotion] = [marked[index] for index in np.argsort(-scores)[: WORDS_AN_EMOTION[language]]]
-    return vocabulary
+    sentences = [list(filter(CANDIDATE[language].fullmatch, words(text, language))) for text in texts]
+    epochs = min(run.limit or 5, 5)
+    vectors = Word2Vec(sentences, vector_size=64, min_count=FEWEST_USES, epochs=epochs, seed=run.seed, workers=1).wv
+    presence = CountVectorizer(analyzer=list, vocabulary=vectors.key_to_index, binary=True).transform(sentences)
+    seeds = {
+        EMOTIONS.index(emotion): [vectors.key_to_index[word] for word in listed.split() if word in vectors]
+        for emotion, listed in SEEDS[language].items()
+    }
+    pseudo = method.pseudo_distributions(presence, vectors, seeds)
+    rows = [EMOTIONS.index(label) for label in labels]
+    emotional = method.emotional_embeddings(presence, rows, pseudo)
+    # Alone, the learned vectors rank "landlord" with "furious". The encoder's tell a feeling from its cause.
+    known = vectors.index_to_key
+    meanings = embed([*map(Glossary("zh").hinted, known)]).numpy()
+    probabilities = np.prod([method.classified(view, seeds, run.seed) for view in (normalize(emotional), meanings)], 0)
+    probabilities *= method.observed_shares(presence, rows) ** 2
+    listable = [
+        row
+        for row, word in enumerate(known)
+        if not BARRED.search(word)
+        and ((row >= FUNCTION_WORDS and len(word) > 1) or any(row in each for each in seeds.values()))
+    ]
+    lists: dict[str, list[str]] = {emotion: [] for emotion in SEEDS[language]}
+    emotional_columns = probabilities[:, list(seeds)]
+    for row in sorted(listable, key=lambda row: -emotional_columns[row].max()):
+        lists[list(lists)[emotional_columns[row].argmax()]].append(known[row])
+    return {emotion: chosen[:WORDS_AN_EMOTION] for emotion, chosen in lists.items()}
 
 
 def train(run: Run) -> None:
@@ -106,6 +91,11 @@ def evaluate(run: Run) -> Table:
     table: Table = {}
     for language in LANGUAGES:
         lists = csvocab(run.vocab, language)
+        sampler = random.Random(run.seed)
+        sample = [
+            (f"{name}: {word}", name) for name, listed in lists.items() for word in sampler.sample(listed, JUDGED)
+        ]
+        sheets.write(run.judging, "words", language, sample)
         own, other = list[bool](), list[bool]()
         emotional = [(text, label) for text, label in labelled(run, language, "test") if label != "neutral"]
         for text, label in emotional[: run.limit]:
