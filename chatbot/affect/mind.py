@@ -8,7 +8,7 @@ from torch import Tensor
 
 from chatbot.affect.mood import Context, MoodTransition, friend_index
 from chatbot.affect.recogniser import Recogniser, readable
-from chatbot.affect.space import CALM, EMOTIONS, INTENSITIES, Emotion, Intensity, Mood
+from chatbot.affect.space import CALM, EMOTIONS, INTENSITIES, Emotion, Expression, Mood
 from chatbot.affect.suppression import Regulator
 from chatbot.encoder import embed
 from chatbot.message import Message
@@ -26,8 +26,9 @@ class Feeling(NamedTuple):
     def emotion(self) -> Emotion:
         return EMOTIONS[int(self.emotions.argmax())]
 
-    def intensity(self, emotion: Emotion, generator: torch.Generator) -> Intensity:
-        return INTENSITIES[int(self.intensities[EMOTIONS.index(emotion)].multinomial(1, generator=generator))]
+    def express(self, emotion: Emotion, generator: torch.Generator) -> Expression:
+        level = self.intensities[EMOTIONS.index(emotion)].multinomial(1, generator=generator)
+        return Expression(emotion, INTENSITIES[int(level)])
 
 
 class Mind:

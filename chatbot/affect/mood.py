@@ -64,8 +64,9 @@ class MoodTransition(nn.Module):
         meaning = self.meaning(context.texts * WIDTH**0.5 / 4)
         affect = (context.emotions @ vad).flatten(1)
         variation = self.variation(torch.cat([meaning, affect, context.chat[:, None]], 1)).tanh()  # Eq. 4 and 5, signed
-        sensitivity = 1 + (prior + self.adaptation(prior)).tanh() / 2
-        mood = (PERSISTENCE * context.mood + sensitivity * variation + prior / 4).clamp(-1, 1)
+        # A shift towards the temperament grows, and one away from it shrinks.
+        shift = variation + variation.abs() * (prior + self.adaptation(prior)).tanh() / 2
+        mood = (PERSISTENCE * context.mood + shift + prior / 4).clamp(-1, 1)
         both = self.heads(torch.cat([mood, meaning, 3 * context.emotions.flatten(1)], 1)) + self.offsets(
             context.friend
         )  # Eq. 6

@@ -1,6 +1,6 @@
 """The seven emotions, the four intensities, and their place in valence-arousal-dominance space."""
 
-from typing import Literal, get_args
+from typing import Literal, NamedTuple, get_args
 
 import torch
 
@@ -8,6 +8,12 @@ Emotion = Literal["anger", "disgust", "fear", "joy", "neutral", "sadness", "surp
 Intensity = Literal["calm", "low", "mid", "high"]
 EMOTIONS: tuple[Emotion, ...] = get_args(Emotion)
 INTENSITIES: tuple[Intensity, ...] = get_args(Intensity)
+
+
+class Expression(NamedTuple):
+    emotion: Emotion
+    intensity: Intensity
+
 
 Mood = tuple[float, float, float]
 BigFive = tuple[float, float, float, float, float]

@@ -25,7 +25,7 @@ COMPARISONS = torch.tensor(
     ]
 )
 WEIGHTS = (COMPARISONS / COMPARISONS.sum(0)).mean(1)  # the analytic hierarchy process
-MOOD_TILT = 2.0
+MOOD_TILT = 1.0  # gives about as many outbursts as the dialogues have
 
 
 def suppression(big_five: BigFive) -> float:

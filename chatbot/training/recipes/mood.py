@@ -9,7 +9,7 @@ from chatbot.affect.mood import FRIENDS, Context, MoodTransition, friend_index
 from chatbot.affect.recogniser import Recogniser, readable
 from chatbot.affect.space import EMOTIONS, INTENSITIES, VAD
 from chatbot.encoder import embed
-from chatbot.persona import USER, Cast
+from chatbot.persona import USER
 from chatbot.text import LANGUAGES
 from chatbot.training import loop
 from chatbot.training.corpora import Split, peld, written
@@ -46,13 +46,13 @@ def scenes(run: Run, split: Split) -> Dataset:
 
 
 def chats(run: Run, split: Split) -> Dataset:
-    cast, items = Cast(own=False), []
+    cast, items = written.personas(), []
     for dialogue in written.dialogues(split):
         last = {USER: written.Line(USER, "neutral", None, "", "")}
         for line in dialogue.lines:
             if line.speaker == dialogue.persona:
                 turns = (last.get(line.speaker, written.Line(line.speaker, "neutral", None, "", "")), last[USER], line)
-                traits, emotions = list(cast[line.speaker].big_five), [str(turn.emotion) for turn in turns]
+                traits, emotions = list(cast[line.speaker].big_five), [turn.emotion for turn in turns]
                 items += [
                     peld.Triple(line.speaker, traits, [getattr(turn, code) for turn in turns], emotions)
                     for code in LANGUAGES
