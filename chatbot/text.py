@@ -54,8 +54,17 @@ def language_of(message: str) -> Language | None:
     return "en" if len(latin) > han or quotes else "zh"
 
 
+def other(language: Language) -> Language:
+    return "zh" if language == "en" else "en"
+
+
 def sentences(text: str) -> list[str]:
     return [sentence for part in _SENTENCE_END.split(text) if (sentence := part.strip())]
+
+
+def joined(parts: Sequence[str]) -> str:
+    """Sentences as one line, with no space after a Chinese one."""
+    return re.sub(r"(?<=[。！？]) ", "", " ".join(" ".join(parts).split()))
 
 
 def repeats(text: str, earlier: Sequence[str]) -> bool:

@@ -9,10 +9,9 @@ import httpx
 from tqdm import tqdm
 
 from chatbot.errors import ChatbotError
-from chatbot.training.corpora import rows
+from chatbot.training.corpora import rows, subtitles
 
 SOURCES = Path(__file__).with_name("sources.tsv")
-SUBTITLES, SUBTITLE_ARCHIVE = "friends-srt", "laoyj_srt.tar.gz"
 
 
 def _fetch(client: httpx.Client, source: dict[str, str], target: Path) -> None:
@@ -33,7 +32,7 @@ def _pack_subtitles(folder: Path) -> None:
     """They are a folder of files upstream, and one archive in a data folder."""
     episodes = sorted(folder.rglob("*.srt"))
     if episodes:
-        with tarfile.open(folder / SUBTITLE_ARCHIVE, "w:gz") as archive:
+        with tarfile.open(folder / subtitles.ARCHIVE, "w:gz") as archive:
             for episode in episodes:
                 archive.add(episode, episode.relative_to(folder))
 
@@ -45,5 +44,5 @@ def download(folder: Path, mirror: str, sources: Path = SOURCES) -> None:
             target = folder / source["path"]
             if not target.exists() or hashlib.sha256(target.read_bytes()).hexdigest() != source["sha256"]:
                 _fetch(client, source, target)
-    _pack_subtitles(folder / SUBTITLES)
+    _pack_subtitles(folder / subtitles.FOLDER)
     print(f"All {len(listed)} files are in {folder}, and match their checksums.")

@@ -3,22 +3,35 @@
 import re
 import textwrap
 from pathlib import Path
+from statistics import geometric_mean
+from typing import Any
 
 import torch
 from torch import Tensor
 from transformers import DynamicCache
 
 from chatbot import paths, precision, weights
-from chatbot.text import HAN, LANGUAGES, Language, clipped, full_width, sentences, simplified
+from chatbot.affect.space import Expression
+from chatbot.persona import USER
+from chatbot.text import HAN, LANGUAGES, Language, clipped, full_width, language_of, other, sentences, simplified
+from chatbot.voice import steering
+from chatbot.voice.brief import Brief, Candidate
+from chatbot.voice.gate import csvocab, emotion_tokens
+from chatbot.voice.glossary import Glossary, faithfulness
 from chatbot.voice.prefix_lm import PrefixLM
 from chatbot.voice.search import Tokens, most_probable, search
+from chatbot.voice.settings import DEFAULT, Settings
 from chatbot.voice.tree import ROOT, TokenTree
 
-BEAMS = 4
+BEAMS = 5
+FAITHFULNESS_WEIGHT = 0.5
 GLOSS_CHARACTERS = 100
 SENTENCE_CHARACTERS = 40  # of Chinese: about the longest that the decoder was trained on
-# What may be copied from the source: any Latin word into English, but only names and numbers into Chinese.
-COPYABLE = {"en": re.compile(r"[A-Za-z0-9]+"), "zh": re.compile(r"(?<=[a-z,] )[a-z]?[A-Z][A-Za-z]+|[0-9]+")}
+ECHOED_MESSAGES = 6  # a reply names things as the user did in these
+STAND_INS = (("Tom", "汤姆"), ("Jack", "杰克"))
+_NAME = re.compile(r"(?<![A-Za-z])[A-Z][a-z]+(?![A-Za-z])")
+_DROPPED_G = re.compile(r"(?<=[a-z]{2})in'(?![a-z])")  # Joey's, which hides a word from the glossary
+_LATIN = re.compile("[A-Za-z]+")
 
 
 def short_sentences(chinese: str) -> list[str]:
@@ -30,6 +43,12 @@ def short_sentences(chinese: str) -> list[str]:
     return parts
 
 
+def chinese_emotion_tokens(tokenizer: Any, vocab: Path) -> Tensor:
+    """Only the words that are one piece: a first piece such as 不可 begins too many others."""
+    pieces = tokenizer.get_vocab()
+    return emotion_tokens(csvocab(vocab, "zh"), lambda word: [pieces[word]] if word in pieces else [], len(pieces))
+
+
 class ChineseDecoder:
     def __init__(self, checkpoints: Path = paths.CHECKPOINTS) -> None:
         self._model = PrefixLM()
@@ -37,21 +56,72 @@ class ChineseDecoder:
         precision.halve_frozen_layers(self._model.body)
         precision.halve_frozen_layers(self._model.head.dense)
         self._vocabularies = {code: self._writable(saved[f"vocabulary.{code}"].tolist(), code) for code in LANGUAGES}
+        self._glossaries = {code: Glossary(code) for code in LANGUAGES}
+        self._members = chinese_emotion_tokens(self._model.tokenizer, paths.VOCAB)
 
     def gloss(self, message: str) -> str:
-        parts = short_sentences(simplified(clipped(message, GLOSS_CHARACTERS)))
-        return " ".join(self.translate(part, "en") if HAN.search(part) else part for part in dict.fromkeys(parts))
+        parts = dict.fromkeys(short_sentences(simplified(clipped(message, GLOSS_CHARACTERS))))
+        return " ".join(self.translate(part, "en")[0].text if HAN.search(part) else part for part in parts)
 
-    def say(self, draft: str) -> str:
-        return "".join(self.translate(sentence, "zh") for sentence in sentences(draft))
+    def say(self, draft: str, brief: Brief) -> list[Candidate]:
+        """Ways to say a draft. The first joins each sentence's best translation, the next their second best."""
+        recent = [message.text for message in brief.conversation[-ECHOED_MESSAGES:] if message.speaker == USER]
+        heard = simplified(" ".join(clipped(text, GLOSS_CHARACTERS) for text in recent if language_of(text) == "zh"))
+        # The decoder cannot spell a name that the user wrote in Latin letters, so it is given one that it knows.
+        names = [name for name in dict.fromkeys(_NAME.findall(heard)) if name in draft]
+        stand_ins = [(name, *stand_in) for name, stand_in in zip(names, STAND_INS, strict=False)]
+        for name, english, _ in stand_ins:
+            draft = re.sub(rf"\b{name}\b", english, draft)
+
+        def restored(text: str) -> str:
+            for name, _, chinese in stand_ins:
+                text = text.replace(chinese, name)
+            return text
+
+        parts = sentences(_DROPPED_G.sub("ing", draft))
+        columns = [self.translate(part, "zh", heard, brief.expression, brief.settings) for part in parts]
+        return [
+            Candidate(
+                restored("".join(part.text for part in row)),
+                geometric_mean(part.fluency for part in row),
+                all(part.finished for part in row),
+                min(part.faithfulness for part in row),
+            )
+            for row in zip(*columns, strict=True)
+        ]
+
+    def translate(
+        self,
+        sentence: str,
+        target: Language,
+        heard: str = "",
+        expression: Expression | None = None,
+        settings: Settings = DEFAULT,
+    ) -> list[Candidate]:
+        """A sentence's translations, best first. `heard` is what the user wrote in Chinese."""
+        own_words = list(self._glossaries["zh"].matches(heard))
+        [source] = self._model.pieces([self._glossaries[other(target)].hinted(sentence, own_words)])
+        pieces = self._vocabularies[target] | self._writable(source, target)
+        found = []
+        for written, fluency in self._beams(source, target, sorted(pieces), steering.code(expression), settings):
+            text = self._model.tokenizer.decode(written, skip_special_tokens=True).strip()
+            english, chinese = (sentence, text) if target == "zh" else (text, sentence)
+            kept = faithfulness(english, chinese, self._glossaries) if settings.uses("evaluator") else 1
+            finished = written[-1] == self._model.tokenizer.eos_token_id
+            found.append(
+                Candidate(full_width(text) if target == "zh" else text, fluency, finished, kept**FAITHFULNESS_WEIGHT)
+            )
+        return sorted(found, key=lambda candidate: (candidate.finished, candidate.merit), reverse=True)
 
     @torch.no_grad()
-    def translate(self, sentence: str, target: Language) -> str:
-        model, tokenizer = self._model, self._model.tokenizer
-        source, *copyable = model.pieces([sentence, *COPYABLE[target].findall(sentence)])
-        pieces = sorted(self._vocabularies[target].union(*copyable))
+    def _beams(
+        self, source: list[int], target: Language, pieces: list[int], code: int, settings: Settings
+    ) -> list[tuple[list[int], float]]:
+        """Each beam's pieces, and its fluency."""
+        model, tokenizer, codes = self._model, self._model.tokenizer, torch.tensor([code])
         weight, bias = model.output_layer(torch.tensor(pieces))
         output_layer = weight.to(model.head.dense.weight.dtype), bias
+        members = self._members[steering.emotion_rows(codes)][0, pieces] & settings.uses("gate")
         prefix = model.prefix(source, target)
         tree, cache = TokenTree(), DynamicCache()
         slots: dict[Tokens, int] = {(): tree.extend(ROOT, prefix)}
@@ -63,24 +133,23 @@ class ChineseDecoder:
                 tree.add(slots[each], tokenizer.mask_token_id)
             visible = torch.from_numpy(tree.visible(start))
             visible[:, : len(prefix)] = True
-            hidden = model(
-                torch.tensor([tree.tokens[start:]]), torch.tensor([tree.depths(start)]), visible[None], cache
-            )
-            return model.logits(hidden[0, -len(prefixes) :], output_layer).log_softmax(-1)
+            ids, positions = torch.tensor([[tree.tokens[start:]], [tree.depths(start)]])
+            hidden = model(ids, positions, visible[None], codes, cache)[0, -len(prefixes) :]
+            logits = model.logits(hidden, output_layer)
+            if not prefixes[0]:
+                logits[:, pieces.index(tokenizer.eos_token_id)] = -1e4  # or a hard sentence would just vanish
+            return model.gate(logits, hidden, members)
 
         def finished(tokens: Tokens) -> bool:
             return pieces[tokens[-1]] == tokenizer.eos_token_id
 
         with precision.fast_arithmetic():
-            found = search(step, most_probable, finished, BEAMS, limit=2 * len(source) + 6)
-        best = max(found, key=lambda beam: (finished(beam.tokens), beam.fluency))
-        text = tokenizer.decode([pieces[token] for token in best.tokens], skip_special_tokens=True).strip()
-        return full_width(text) if target == "zh" else text
+            found = search(step, most_probable, finished, settings.width(BEAMS), limit=2 * len(source) + 6)
+        return [([pieces[token] for token in beam.tokens], beam.fluency) for beam in found]
 
     def _writable(self, pieces: list[int], language: Language) -> set[int]:
-        """Of the pieces seen in training, those in the language's own script."""
-        tokenizer, foreign = self._model.tokenizer, HAN if language == "en" else re.compile("[A-Za-z]")
+        """Those of the pieces that are in the language's own script."""
+        tokenizer, foreign = self._model.tokenizer, HAN if language == "en" else _LATIN
         spelled = zip(pieces, tokenizer.convert_ids_to_tokens(pieces), strict=True)
-        return {piece for piece, text in spelled if not foreign.search(text)} - {tokenizer.unk_token_id} | {
-            tokenizer.eos_token_id
-        }
+        own = {piece for piece, text in spelled if not foreign.search(text)}
+        return own - {tokenizer.unk_token_id} | {tokenizer.eos_token_id}

@@ -4,7 +4,7 @@ The source attends both ways and the target leftwards. Each target piece is pred
 extra <mask> at its position, which keeps the pretrained masked-word head useful.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -12,12 +12,18 @@ from transformers import AutoModelForMaskedLM, AutoTokenizer
 
 from chatbot import hub, weights
 from chatbot.text import Language
+from chatbot.voice.gate import Gate
+from chatbot.voice.steering import UNSTEERED, EmotionVectors
 
 BACKBONE = "FacebookAI/xlm-roberta-base"
 RANK = 64
 TAGS: dict[Language, str] = {"en": "▁English", "zh": "中文"}
 
-Example = tuple[list[int], list[int]]  # the prefix, and the target with its end mark
+
+class Example(NamedTuple):
+    prefix: list[int]
+    target: list[int]  # with its end mark
+    expression: int = UNSTEERED
 
 
 class PrefixLM(nn.Module):
@@ -33,6 +39,7 @@ class PrefixLM(nn.Module):
         self.body, self.head = model.roberta, model.lm_head
         self.head.dense.requires_grad_(True)
         self.head.decoder.bias.requires_grad_(True)
+        self.steer, self.gate = EmotionVectors(model.config.hidden_size), Gate(model.config.hidden_size)
 
     def pieces(self, texts: list[str]) -> list[list[int]]:
         return self.tokenizer(texts, add_special_tokens=False).input_ids
@@ -41,11 +48,15 @@ class PrefixLM(nn.Module):
         tag = self.tokenizer.convert_tokens_to_ids(TAGS[target])
         return [self.tokenizer.bos_token_id, *source, self.tokenizer.eos_token_id, tag]
 
-    def forward(self, ids: Tensor, positions: Tensor, visible: Tensor, cache: Any = None) -> Tensor:
-        """ids and positions (batch, new), visible (batch, new, all) -> hidden (batch, new, width)."""
+    def forward(
+        self, ids: Tensor, positions: Tensor, visible: Tensor, expressions: Tensor, cache: Any = None
+    ) -> Tensor:
+        """ids, positions (batch, new), visible (batch, new, all), expressions (batch) -> hidden (batch, new, width)."""
+        codes = torch.where(ids == self.tokenizer.mask_token_id, expressions[:, None], UNSTEERED)
+        words = self.steer(self.body.embeddings.word_embeddings(ids), codes)
         mask = torch.where(visible[:, None], 0.0, -1e4)
         # RoBERTa numbers its positions from 2.
-        return self.body(ids, mask, position_ids=positions + 2, cache=cache).last_hidden_state
+        return self.body(None, mask, position_ids=positions + 2, inputs_embeds=words, cache=cache).last_hidden_state
 
     def output_layer(self, vocabulary: Tensor) -> tuple[Tensor, Tensor]:
         """The head's weight and bias for a few thousand pieces, of the 250,000 in all languages."""
@@ -55,21 +66,18 @@ class PrefixLM(nn.Module):
         features = self.head.layer_norm(nn.functional.gelu(self.head.dense(hidden)))
         return nn.functional.linear(features, *output_layer).float()
 
-    def surprisals(self, examples: list[Example], vocabulary: Tensor) -> Tensor:
-        """The negative log-probability of every target piece, within a sorted vocabulary that holds them all."""
-        ids, positions, visible, queries = (
-            part.to(vocabulary.device) for part in pack(examples, self.tokenizer.mask_token_id)
-        )
-        targets = vocabulary.new_tensor([piece for _, target in examples for piece in target])
-        logits = self.logits(self(ids, positions, visible)[queries], self.output_layer(vocabulary))
-        return nn.functional.cross_entropy(logits, torch.searchsorted(vocabulary, targets), reduction="none")
+    def teacher_forced(self, examples: list[Example]) -> Tensor:
+        """The hidden state that predicts each target piece: (pieces, width)."""
+        device = self.body.device
+        ids, positions, visible, queries = (part.to(device) for part in pack(examples, self.tokenizer.mask_token_id))
+        return self(ids, positions, visible, ids.new_tensor([example.expression for example in examples]))[queries]
 
 
 def pack(examples: list[Example], mask: int) -> tuple[Tensor, Tensor, Tensor, Tensor]:
-    """Lay out (prefix, target) pairs for teacher forcing: ids, positions, visible, and where the masks are."""
+    """Lay out examples for teacher forcing: ids, positions, visible, and where the masks are."""
     source, written, query, padding = range(4)
     rows = []
-    for prefix, target in examples:
+    for prefix, target, _ in examples:
         row = [(token, position, source) for position, token in enumerate(prefix)]
         row += [(token, position, written) for position, token in enumerate(target[:-1], len(prefix))]
         row += [(mask, position, query) for position, _ in enumerate(target, len(prefix))]

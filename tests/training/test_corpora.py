@@ -7,7 +7,7 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 import pytest
 
 from chatbot.errors import ChatbotError
-from chatbot.training.corpora import tidy, written
+from chatbot.training.corpora import subtitles, tidy, written
 from chatbot.training.download import download
 
 FILES = {
@@ -66,6 +66,23 @@ def test_the_written_dialogues_parse_and_cover_every_expression(cast):
     lines = written.spoken("train")
     for persona in cast.personas:
         assert len({(line.emotion, line.intensity) for line in lines if line.speaker == persona.name}) == 19
+
+
+def test_every_dialogue_has_a_persona_and_a_tenth_are_held_out():
+    splits = {split: written.dialogues(split) for split in ("train", "dev", "test")}
+    everyone = [dialogue for dialogues in splits.values() for dialogue in dialogues]
+    assert {dialogue.persona for dialogue in everyone} == set(written.personas())
+    assert len(splits["test"]) / len(everyone) == pytest.approx(0.1, abs=0.01)
+
+
+def test_subtitles_keep_only_one_speakers_whole_sentences(tmp_path):
+    cues = ["Listen,it's late.\n听我说 很晚了", "And then...\n然后", "-Hi. -Hey.\n-嗨 -嘿", "Ask Ross.\n问罗思"]
+    episode = "".join(f"1\n00:00:01,5 --> 00:00:02,50\n{cue}\n\n" for cue in cues).replace("\n", "\r\n")
+    (tmp_path / subtitles.FOLDER).mkdir()
+    (tmp_path / "1.srt").write_bytes(episode.encode("gb18030"))
+    with tarfile.open(tmp_path / subtitles.FOLDER / subtitles.ARCHIVE, "w:gz") as archive:
+        archive.add(tmp_path / "1.srt")
+    assert subtitles.subtitles(tmp_path) == [("Listen, it's late.", "听我说，很晚了。")]
 
 
 def test_a_malformed_dialogue_line_is_named(tmp_path):

@@ -2,21 +2,30 @@
 
 from collections.abc import Iterable
 from pathlib import Path
+from typing import NamedTuple
 
+from chatbot.affect.space import Expression
 from chatbot.persona import USER
 from chatbot.text import HAN, sentences
 from chatbot.training.corpora import Split, lines, rows, split_of, tidy, written
+from chatbot.training.corpora.subtitles import subtitles
 
-Bitext = list[tuple[str, str]]
+
+class Parallel(NamedTuple):
+    en: str
+    zh: str
+    expression: Expression | None = None
 
 
-def by_sentence(turns: Iterable[tuple[str, str]]) -> Bitext:
+def by_sentence(turns: Iterable[Parallel]) -> list[Parallel]:
     """Split turns into sentences where both sides have as many, and drop repeats and misfits."""
-    found: Bitext = []
-    for en, zh in turns:
-        english, chinese = sentences(en), sentences(zh)
-        found += zip(english, chinese, strict=True) if len(english) == len(chinese) else [(en, zh)]
-    return [(en, zh) for en, zh in dict.fromkeys(found) if HAN.search(zh) and 0.9 < (len(en) + 4) / len(zh) < 7]
+    found = {}
+    for turn in turns:
+        english, chinese = sentences(turn.en), sentences(turn.zh)
+        for en, zh in zip(english, chinese, strict=True) if len(english) == len(chinese) else [(turn.en, turn.zh)]:
+            if HAN.search(zh) and 0.9 < (len(en) + 4) / len(zh) < 7:
+                found[en, zh] = Parallel(en, zh, turn.expression)
+    return list(found.values())
 
 
 def xdailydialog(data: Path, split: Split) -> list[tuple[str, str]]:
@@ -34,27 +43,25 @@ def bmeld(data: Path, split: Split) -> list[dict[str, str]]:
     return rows(data / f"bmeld/{split}_sent_emo.csv", "gb18030")
 
 
-def public(data: Path, split: Split) -> Bitext:
+def public(data: Path, split: Split) -> list[Parallel]:
     sitcom = [(tidy(row["Utterance"]), row["Target"].strip()) for row in bmeld(data, split)]
-    return by_sentence(xdailydialog(data, split) + sitcom)
+    return by_sentence(Parallel(*turn) for turn in xdailydialog(data, split) + sitcom)
 
 
-def messages(split: Split) -> Bitext:
+def subtitled(data: Path) -> list[Parallel]:
+    """The subtitles, without the lines that BMELD holds out."""
+    held_out = {pair.en for pair in public(data, "dev") + public(data, "test")}
+    return by_sentence(Parallel(en, zh) for en, zh in subtitles(data) if en not in held_out)
+
+
+def messages(split: Split) -> list[Parallel]:
     """What users type, model-written."""
-    typed = [(line.en, line.zh) for line in written.spoken(split) if line.speaker == USER]
-    return by_sentence(typed + [(pair.en, pair.zh) for pair in written.pairs("colloquial", split)])
+    typed = [Parallel(line.en, line.zh) for line in written.spoken(split) if line.speaker == USER]
+    return by_sentence(typed + [Parallel(pair.en, pair.zh) for pair in written.pairs("colloquial", split)])
 
 
-def replies(split: Split) -> Bitext:
+def replies(split: Split) -> list[Parallel]:
     """What personas answer, model-written."""
-    return by_sentence((line.en, line.zh) for line in written.spoken(split) if line.speaker != USER)
-
-
-def punctuated(bitext: Bitext) -> Bitext:
-    """The one-clause messages with their closing mark restored, which are then fit to write as well as read."""
-    marks = {".": "。", "?": "？", "!": "！"}
-    return [
-        (en, zh.rstrip("。？！") + marks[en[-1]])
-        for en, zh in bitext
-        if en[-1] in marks and "," not in en and len(sentences(en)) == 1 and all(map(HAN.match, zh.rstrip("。？！")))
-    ]
+    spoken = written.spoken(split, written.IMITABLE)
+    said = [Parallel(line.en, line.zh, line.expression) for line in spoken if line.speaker != USER]
+    return by_sentence(said + [Parallel(pair.en, pair.zh) for pair in written.pairs("replies", split)])

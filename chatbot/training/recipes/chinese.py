@@ -1,25 +1,27 @@
-"""The Chinese decoder: one stage of 3,750 steps in both directions, ending on the project's own dialogues."""
+"""The Chinese decoder: one more stage in both directions, moving from public dialogue to the project's own."""
 
 import random
-from itertools import cycle, islice
+from collections.abc import Sequence
 
 import sacrebleu
 import torch
 from torch import Tensor
+from torch.nn.functional import cross_entropy
 from tqdm import tqdm
 
-from chatbot import weights
-from chatbot.text import LANGUAGES, Language
-from chatbot.training import loop
+from chatbot.text import LANGUAGES, Language, other
+from chatbot.training import loop, stages
 from chatbot.training.corpora import parallel
+from chatbot.training.corpora.parallel import Parallel
 from chatbot.training.report import Table
 from chatbot.training.run import Run
-from chatbot.voice.chinese import ChineseDecoder
+from chatbot.voice import steering
+from chatbot.voice.chinese import ChineseDecoder, chinese_emotion_tokens
+from chatbot.voice.glossary import Glossary, faithfulness
 from chatbot.voice.prefix_lm import Example, PrefixLM
 
-PUBLIC_STEPS = 1100
-MIXED_STEPS = 2650
-PUBLIC_SHARE = 0.25  # of the mixed steps
+PUBLIC_SENTENCES, OWN_SENTENCES = 4000, 16_000  # in each direction, in one stage
+FAITHFUL_SUBTITLE = 0.8
 BATCH_TOKENS = 1024
 LONGEST = 36  # pieces; the decoder is given one sentence at a time
 RATE = 1e-3
@@ -28,79 +30,88 @@ TEST_SENTENCES = 80
 Batch = tuple[Language, list[Example]]
 
 
-def examples(model: PrefixLM, bitext: parallel.Bitext, target: Language) -> list[Example]:
-    english, chinese = (model.pieces(list(side)) for side in zip(*bitext, strict=True))
-    sources, targets = (english, chinese) if target == "zh" else (chinese, english)
-    return [
-        (model.prefix(source, target), [*written, model.tokenizer.eos_token_id])
-        for source, written in zip(sources, targets, strict=True)
-        if max(len(source), len(written)) <= LONGEST
+def batches(
+    model: PrefixLM, glossary: Glossary, bitext: Sequence[Parallel], target: Language, seed: int
+) -> list[Batch]:
+    sources = model.pieces([glossary.hinted(getattr(pair, other(target))) for pair in bitext])
+    targets = model.pieces([getattr(pair, target) for pair in bitext])
+    examples = [
+        Example(
+            model.prefix(source, target),
+            [*written, model.tokenizer.eos_token_id],
+            steering.code(pair.expression if target == "zh" else None),
+        )
+        for pair, source, written in zip(bitext, sources, targets, strict=True)
+        if len(written) <= LONGEST and len(source) <= 2 * LONGEST
     ]
+    grouped = loop.batched_by_length(examples, lambda each: len(each.prefix) + 2 * len(each.target), BATCH_TOKENS, seed)
+    return [(target, batch) for batch in grouped]
 
 
-def epoch(by_target: dict[Language, list[Example]], seed: int) -> list[Batch]:
-    batches = [
-        (target, batch)
-        for target, items in by_target.items()
-        for batch in loop.batched_by_length(items, lambda item: len(item[0]) + 2 * len(item[1]), BATCH_TOKENS, seed)
-    ]
-    return random.Random(seed).sample(batches, len(batches))
-
-
-def plan(public: dict[Language, list[Example]], own: dict[Language, list[Example]], seed: int) -> list[Batch]:
-    general = cycle(epoch(public, seed))
-    chat = cycle([batch for repeat in range(3) for batch in epoch(own, seed + repeat)])
-    mixer = random.Random(seed)
-    first = list(islice(general, PUBLIC_STEPS))
-    return first + [next(general if mixer.random() < PUBLIC_SHARE else chat) for _ in range(MIXED_STEPS)]
+def plan(model: PrefixLM, run: Run, done: int) -> list[Batch]:
+    glossaries = {code: Glossary(code) for code in LANGUAGES}
+    loose = parallel.subtitled(run.data)
+    general = parallel.public(run.data, "train")
+    general += [pair for pair in loose if faithfulness(pair.en, pair.zh, glossaries) >= FAITHFUL_SUBTITLE]
+    own = {"en": parallel.messages("train"), "zh": parallel.replies("train")}
+    mixer, timed = random.Random(run.seed + done), []
+    for offset, target in enumerate(LANGUAGES):
+        public = stages.share(general, PUBLIC_SENTENCES, done, run.seed + offset)
+        chat = stages.share(own[target], OWN_SENTENCES, done, run.seed)
+        for bitext, peak in ((public, 0.0), (chat, 1.0)):  # public text thins out as the stage goes on
+            grouped = batches(model, glossaries[other(target)], bitext, target, run.seed + done)
+            timed += [(mixer.triangular(0, 1, peak), batch) for batch in grouped]
+    return [batch for _, batch in sorted(timed, key=lambda item: item[0])]
 
 
 def train(run: Run) -> None:
     torch.manual_seed(run.seed)
-    model = PrefixLM()
-    general = parallel.public(run.data, "train")
-    public = {target: examples(model, general, target) for target in LANGUAGES}
-    messages, replies = parallel.messages("train"), parallel.replies("train")
-    own: dict[Language, list[Example]] = {
-        "en": examples(model, messages + replies, "en"),
-        "zh": examples(model, parallel.punctuated(messages) + replies, "zh"),
-    }
-    vocabularies = {
-        target: torch.tensor(sorted({piece for _, pieces in public[target] + own[target] for piece in pieces}))
-        for target in LANGUAGES
-    }
+    model, file = PrefixLM(), run.checkpoints / "chinese.safetensors"
+    members = chinese_emotion_tokens(model.tokenizer, run.word_lists)
+    model.steer.start_from(model.body.embeddings.word_embeddings.weight, members)
+    done, saved = stages.begin(model, file)
+    planned = plan(model, run, done)
+    vocabularies = {}
+    for target in LANGUAGES:
+        written = [piece for code, batch in planned if code == target for example in batch for piece in example.target]
+        earlier = saved[f"vocabulary.{target}"].tolist() if done else []
+        vocabularies[f"vocabulary.{target}"] = torch.tensor(written + earlier).unique().to(run.device)
+    members = members.to(run.device)
 
     def loss(batch: Batch) -> Tensor:
-        return model.surprisals(batch[1], vocabularies[batch[0]].to(run.device)).mean()
+        target, examples = batch
+        vocabulary, hidden = vocabularies[f"vocabulary.{target}"], model.teacher_forced(examples)
+        pieces, codes = vocabulary.new_tensor(
+            [(piece, each.expression) for each in examples for piece in each.target]
+        ).T
+        logits = model.logits(hidden, model.output_layer(vocabulary))
+        likelihood = cross_entropy(logits, torch.searchsorted(vocabulary, pieces.contiguous()))
+        if not (emotional := codes != steering.UNSTEERED).any():
+            return likelihood
+        return likelihood + model.gate.loss(hidden[emotional], members[steering.emotion_rows(codes), pieces][emotional])
 
-    loop.fit("chinese", model, plan(public, own, run.seed), loss, run, RATE)
-    pieces = {f"vocabulary.{target}": vocabulary for target, vocabulary in vocabularies.items()}
-    weights.save(weights.trained(model) | pieces, run.checkpoints / "chinese.safetensors")
+    loop.fit(f"chinese-stage{done + 1}", model, planned, loss, run, RATE)
+    stages.end(model, file, done, vocabularies)
 
 
 def evaluate(run: Run) -> Table:
     """sacreBLEU and chrF on held-out sentences, decoded as in a chat."""
     decoder = ChineseDecoder(run.checkpoints)
-    general = parallel.public(run.data, "test")
-    tests: dict[str, tuple[parallel.Bitext, Language]] = {
+    general = parallel.public(run.data, run.split)
+    tests: dict[str, tuple[list[Parallel], Language]] = {
         "Public dialogue, into English": (general, "en"),
         "Public dialogue, into Chinese": (general, "zh"),
-        "Model-written messages, into English": (parallel.messages("test"), "en"),
-        "Model-written replies, into Chinese": (parallel.replies("test"), "zh"),
+        "Model-written messages, into English": (parallel.messages(run.split), "en"),
+        "Model-written replies, into Chinese": (parallel.replies(run.split), "zh"),
     }
-    seen = {
-        side
-        for bitext in (parallel.public(run.data, "train"), parallel.messages("train"), parallel.replies("train"))
-        for pair in bitext
-        for side in pair
-    }
+    trained = parallel.public(run.data, "train") + parallel.messages("train") + parallel.replies("train")
+    seen = {side for pair in trained + parallel.subtitled(run.data) for side in (pair.en, pair.zh)}
     table = {}
     for name, (bitext, target) in tests.items():
-        unseen = [pair for pair in bitext if seen.isdisjoint(pair)]
-        chosen = random.Random(0).sample(unseen, min(run.limit or TEST_SENTENCES, len(unseen)))
-        english, chinese = (list(side) for side in zip(*chosen, strict=True))
-        sources, references = (english, chinese) if target == "zh" else (chinese, english)
-        outputs = [decoder.translate(source, target) for source in tqdm(sources, name)]
+        unseen = [pair for pair in bitext if seen.isdisjoint((pair.en, pair.zh))]
+        chosen = random.Random(0).sample(unseen, min(run.at_most(TEST_SENTENCES), len(unseen)))
+        references = [getattr(pair, target) for pair in chosen]
+        outputs = [decoder.translate(getattr(pair, other(target)), target)[0].text for pair in tqdm(chosen, name)]
         bleu = sacrebleu.BLEU(lowercase=True, tokenize="zh" if target == "zh" else "13a")
         table[name] = {
             "items": len(outputs),
