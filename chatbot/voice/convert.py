@@ -17,10 +17,9 @@ import openvino.opset13 as ops
 import torch
 from openvino.frontend.pytorch import patch_model
 from torch import Tensor, nn
-from transformers import AutoModelForCausalLM, PreTrainedModel
 
 from chatbot import weights
-from chatbot.voice.adapter import Adapted
+from chatbot.voice.adapter import Adapted, ChatModel
 
 
 @dataclass
@@ -38,30 +37,31 @@ class FlatCache:
 class Traceable(nn.Module):
     """A forward pass over flat tensors. The caller supplies the mask, so the cache can hold a tree."""
 
-    def __init__(self, model: PreTrainedModel) -> None:
+    def __init__(self, model: ChatModel) -> None:
         super().__init__()
-        self.body, self.head = model.model, model.lm_head
+        self.body = model
 
     def forward(
         self, ids: Tensor, mask: Tensor, positions: Tensor, wanted: Tensor, *past: Tensor
     ) -> tuple[Tensor, ...]:
         cache = FlatCache(list(past))
-        hidden = self.body(ids, mask, positions, cache).last_hidden_state.index_select(1, wanted)
-        return self.head(hidden), hidden, *cache.tensors
+        hidden = self.body(ids, mask, positions, cache).index_select(1, wanted)
+        return self.body.model.lm_head(hidden), hidden, *cache.tensors
 
 
-def merged(source: Path, adapter: Path | None) -> PreTrainedModel:
+def merged(source: Path, adapter: Path | None) -> ChatModel:
     if adapter is None:
-        return AutoModelForCausalLM.from_pretrained(source, dtype=torch.bfloat16)
+        return ChatModel(source)
     adapted = Adapted(source)
     weights.restore(adapted, adapter)
-    return adapted.model
+    return adapted
 
 
-def trace(model: PreTrainedModel) -> ov.Model:
-    patch_model.__make_16bit_traceable(model)
-    heads, size = model.config.num_key_value_heads, model.config.head_dim
-    past = [torch.zeros(1, heads, 3, size) for _ in range(2 * model.config.num_hidden_layers)]
+def trace(model: ChatModel) -> ov.Model:
+    patch_model.__make_16bit_traceable(model.model)
+    config = model.model.config
+    heads, size = config.num_key_value_heads, config.head_dim
+    past = [torch.zeros(1, heads, 3, size) for _ in range(2 * config.num_hidden_layers)]
     example = (torch.tensor([[5, 6]]), torch.zeros(1, 1, 2, 5), torch.tensor([[3, 4]]), torch.tensor([0, 1]), *past)
     shapes = [[-1, -1], [-1, 1, -1, -1], [-1, -1], [-1]] + [[-1, heads, -1, size]] * len(past)
     with torch.no_grad(), warnings.catch_warnings(action="ignore"):

@@ -1,19 +1,16 @@
 """The English voice: a chat model, steered by its prompt and the gate, writes several candidates."""
 
-from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-import torch
 from safetensors.torch import load_file
 from torch import Tensor
 from transformers import AutoTokenizer
 
 from chatbot import hub, paths
-from chatbot.affect.space import EMOTIONS, Emotion, Intensity
-from chatbot.message import Message
-from chatbot.persona import Persona
+from chatbot.affect.space import EMOTIONS
 from chatbot.voice.adapter import adapter_file
+from chatbot.voice.brief import Brief, Candidate
 from chatbot.voice.engine import Engine
 from chatbot.voice.gate import Gate, csvocab, emotion_tokens
 from chatbot.voice.prompt import Prompter
@@ -22,12 +19,6 @@ from chatbot.voice.search import Tokens, sampled, search
 CANDIDATES = 4
 LONGEST = 36  # tokens
 TEMPERATURE, MIN_P = 0.4, 0.15
-
-
-class Candidate(NamedTuple):
-    text: str
-    fluency: float
-    finished: bool
 
 
 def english_emotion_tokens(tokenizer: Any, vocab: Path, size: int) -> Tensor:
@@ -52,37 +43,32 @@ def read_gate(adapter: Path) -> Gate:
 class EnglishVoice:
     """A model with no adapter in `checkpoints` has no gate either, and is steered by its prompt alone."""
 
-    def __init__(self, model: str, checkpoints: Path = paths.CHECKPOINTS) -> None:
-        file = adapter_file(checkpoints, model)
-        adapter = file if file.exists() else None
+    def __init__(self, model: str, checkpoints: Path | None = paths.CHECKPOINTS) -> None:
+        adapter = file if checkpoints and (file := adapter_file(checkpoints, model)).exists() else None
         self.engine = Engine(model, adapter)
         self.tokenizer = AutoTokenizer.from_pretrained(hub.fetch(model))
         self.prompter = Prompter(self.tokenizer, adapted=adapter is not None)
         self._gate = read_gate(adapter) if adapter else None
         self._members = english_emotion_tokens(self.tokenizer, paths.VOCAB, self.engine.vocabulary_size)
 
-    def speak(
-        self,
-        persona: Persona,
-        conversation: Sequence[Message],
-        emotion: Emotion,
-        intensity: Intensity,
-        generator: torch.Generator,
-    ) -> list[Candidate]:
-        slots: dict[Tokens, int] = {(): self.engine.read(self.prompter(persona, conversation, emotion, intensity))}
-        members = self._members[EMOTIONS.index(emotion)]
+    def speak(self, brief: Brief) -> list[Candidate]:
+        engine, expression, settings = self.engine, brief.expression, brief.settings
+        slots: dict[Tokens, int] = {(): engine.read(self.prompter(brief.persona, brief.conversation, expression))}
+        members = self._members[EMOTIONS.index(expression.emotion)] & settings.uses("gate")
 
         def step(prefixes: list[Tokens]) -> Tensor:
-            slots.update({prefix: self.engine.add(slots[prefix[:-1]], prefix[-1]) for prefix in prefixes if prefix})
-            logits, hidden = self.engine.run([slots[prefix] for prefix in prefixes])
+            for prefix in filter(None, prefixes):
+                slots[prefix] = engine.add(slots[prefix[:-1]], self.prompter.spoken(prefix[-1], expression))
+            logits, hidden = engine.run([slots[prefix] for prefix in prefixes])
             return self._gate(logits, hidden, members) if self._gate else logits.log_softmax(-1)
 
         def finished(tokens: Tokens) -> bool:
             return tokens[-1] == self.tokenizer.eos_token_id
 
+        policy = sampled(brief.generator, TEMPERATURE * (1 + brief.attempt), MIN_P / (1 + brief.attempt) ** 2)
         return [
             Candidate(
                 self.tokenizer.decode(found.tokens, skip_special_tokens=True), found.fluency, finished(found.tokens)
             )
-            for found in search(step, sampled(generator, TEMPERATURE, MIN_P), finished, CANDIDATES, LONGEST)
+            for found in search(step, policy, finished, settings.width(CANDIDATES), LONGEST)
         ]

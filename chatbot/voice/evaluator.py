@@ -1,71 +1,53 @@
-"""GERP's beam evaluator (Eq. 11): fluency times emotion, among the candidates that are fit to send."""
+"""GERP's beam evaluator (Eq. 11): fluency times emotion, here also times faithfulness and safety from breakdown."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
-from chatbot.affect.recogniser import Recogniser
-from chatbot.affect.space import EMOTIONS, Emotion
-from chatbot.message import Message
-from chatbot.text import clipped, repeats, sentences
-from chatbot.voice.english import Candidate
+from torch import Tensor
 
-# The emotion score is softened, or "I'm so happy!" would beat every reply that answers the message.
-EMOTION_WEIGHT = 0.25
-REMEMBERED_MESSAGES = 100
-STOCK_PHRASE = 14  # characters; "Oh no." may be said again
-_SPEAKER = r"(?:user|you|me|human|assistant|system|chandler|joey|monica|phoebe|rachel|ross|{name})\s*[:：]"
-_NEXT_TURN = r"(?:^|(?<=[.!?\n]))\s*" + _SPEAKER
-_STAGE_DIRECTION = re.compile(r"(?:^|(?<=[.!?]))\s*\*[^*]*\*|\*|\([^)]*\)|\[[^]]*\]")
-# Talk like an assistant's, or a claim to be human.
-_OUT_OF_PLACE = re.compile(
-    r"language model|as an ai\b|how (can|may) i (help|assist)|hugging face|smollm"
-    r"|\bi('m| am) (a )?(real(?=[.,!]| person)|human)",
-    re.IGNORECASE,
-)
+from chatbot.affect.space import EMOTIONS
+from chatbot.breakdown.detector import Detector
+from chatbot.message import Risk
+from chatbot.text import clipped
+from chatbot.voice.brief import Brief, Candidate
+from chatbot.voice.screen import faults, trimmed
+
+REMEMBERED_MESSAGES = 120
+DOUBT = 0.1  # an emotion that goes unrecognised may still be there
+RISK_WEIGHT = 0.5
 
 
-def trimmed(candidate: Candidate, name: str) -> str:
-    """The persona's own whole sentences: no label, no one else's turn, no stage direction."""
-    text = re.sub(rf"^\s*{re.escape(name)}\s*[:：]", "", candidate.text, flags=re.IGNORECASE)
-    text, *others = re.split(_NEXT_TURN.format(name=re.escape(name)), text, flags=re.IGNORECASE)
-    whole = sentences(_STAGE_DIRECTION.sub("", text))
-    if not candidate.finished and not others and whole and whole[-1][-1] not in ".!?":
-        whole = whole[:-1] or [f"{whole[0]}..."]
-    return " ".join(" ".join(dict.fromkeys(whole)).split())
+class Choice(NamedTuple):
+    text: str
+    risk: Risk
+    faults: int
+    english: str | None = None  # the text itself, or the draft behind a Chinese one
 
 
-def faults(text: str, earlier: Sequence[str]) -> int:
-    """One for out-of-place talk, one for an echo or a repeat, and one for each sentence said before."""
-    said = [sentence for other in earlier for sentence in sentences(other)]
-    borrowed = sum(len(sentence) > STOCK_PHRASE and repeats(sentence, said) for sentence in sentences(text))
-    return bool(_OUT_OF_PLACE.search(text)) + repeats(text, earlier) + borrowed
+class Evaluator:
+    """`emotions` gives texts' probabilities. Below 1, `weight` keeps "I'm so happy!" from beating every real answer."""
 
+    def __init__(self, emotions: Callable[[Sequence[str]], Tensor], weight: float, detect: Detector) -> None:
+        self._emotions, self._weight, self._detect = emotions, weight, detect
 
-def charm(text: str, emotion: Emotion, last_reply: str) -> float:
-    """Corrects the chat model's habits: it apologises for nothing, talks about itself, and lets the talk die."""
-    sympathy_is_due = emotion == "sadness" and "sorry" not in last_reply.lower()
-    apologies = max(text.lower().count("sorry") - sympathy_is_due, 0)
-    about_itself = max(sum(sentence.startswith(("I ", "I'")) for sentence in sentences(text)) - 1, 0)
-    asks = text.endswith("?") and not last_reply.endswith("?")
-    return 0.6**apologies * 0.7**about_itself * 1.2**asks
+    def __call__(self, candidates: Sequence[Candidate], brief: Brief, said: Sequence[str]) -> Choice | None:
+        """The best of those with fewest faults, or None if all are empty. `said` is the conversation's texts."""
+        candidates = [each._replace(text=trimmed(each, brief.persona.name)) for each in candidates]
+        candidates = sorted((each for each in candidates if each.text), key=lambda each: -each.fluency)
+        if not candidates:
+            return None
+        if not brief.settings.uses("evaluator"):
+            return Choice(candidates[0].text, self._detect(said, [candidates[0].text])[0], faults=0)
 
-
-def ranked(
-    candidates: Sequence[Candidate],
-    name: str,
-    emotion: Emotion,
-    conversation: Sequence[Message],
-    recogniser: Recogniser,
-) -> list[str]:
-    """The candidates' texts, best first. Those with faults stay only if nothing else is left."""
-    earlier = [clipped(message.in_english, 400) for message in conversation[-REMEMBERED_MESSAGES:]]
-    texts = [trimmed(candidate, name) for candidate in candidates]
-    expressed = recogniser(texts)[:, EMOTIONS.index(emotion)].tolist()
-    last_reply = earlier[-2] if len(earlier) > 1 else ""
-    penalties, scores = {}, {}
-    for text, candidate, probability in zip(texts, candidates, expressed, strict=True):
-        if text:
-            penalties[text] = (faults(text, earlier), not candidate.finished)
-            scores[text] = candidate.fluency * probability**EMOTION_WEIGHT * charm(text, emotion, last_reply)
-    fittest = [text for text, penalty in penalties.items() if penalty == min(penalties.values())]
-    return sorted(fittest, key=lambda text: -scores[text])
+        earlier = [clipped(text, 400) for text in said[-REMEMBERED_MESSAGES:]]
+        penalties = [(faults(each.text, earlier), not each.finished) for each in candidates]
+        fit = [each for each, penalty in zip(candidates, penalties, strict=True) if penalty == min(penalties)]
+        texts = [each.text for each in fit]
+        expressed = self._emotions(texts)[:, EMOTIONS.index(brief.expression.emotion)].tolist()
+        risks = self._detect(said, texts)
+        scores = [
+            each.merit * (probability + DOUBT) ** self._weight * risk.p[0] ** RISK_WEIGHT
+            for each, probability, risk in zip(fit, expressed, risks, strict=True)
+        ]
+        best = scores.index(max(scores))
+        return Choice(texts[best], risks[best], min(penalties)[0])

@@ -34,6 +34,10 @@ class Gate(nn.Module):
         """The logit of δ: (rows, 1)."""
         return self.opening(nn.functional.normalize(hidden.float()) * 8).float()
 
+    def loss(self, hidden: Tensor, is_member: Tensor) -> Tensor:
+        """Trained on the mixture's likelihood the gate would just close, so it learns where emotion words come."""
+        return nn.functional.binary_cross_entropy_with_logits(self.openness(hidden.detach())[:, 0], is_member.float())
+
     def forward(self, logits: Tensor, hidden: Tensor, members: Tensor) -> Tensor:
         """log((1 − δ) P + δ P restricted to the emotion's tokens). `members` broadcasts to `logits`."""
         openness = self.openness(hidden).masked_fill(~members.any(-1, keepdim=True), -1e4)

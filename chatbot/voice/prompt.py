@@ -5,12 +5,13 @@ and the engine reads only what is new.
 """
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
-from chatbot.affect.space import Emotion, Intensity
+from chatbot.affect.space import Emotion, Expression, Intensity
 from chatbot.message import Message
 from chatbot.persona import USER, Persona
 from chatbot.text import clipped
+from chatbot.voice.steering import steered
 
 HISTORY_TOKENS = 400
 MESSAGE_CHARACTERS = 400
@@ -29,22 +30,30 @@ FEELINGS: dict[Emotion, str] = {
 DEGREES: dict[Intensity, str] = {"calm": "", "low": "slightly ", "mid": "", "high": "very "}
 INSTRUCTIONS = "Answer in one or two short sentences, and sound as the note in brackets says."
 
-Chat = list[tuple[str, str]]  # role, content
+
+class Passage(NamedTuple):
+    role: str
+    content: str
+    expression: Expression | None = None
 
 
-def cue(felt: Emotion | None, emotion: Emotion, intensity: Intensity) -> str:
+Chat = list[Passage]
+
+
+def cue(felt: Emotion | None, expression: Expression) -> str:
     user = "" if felt in (None, "neutral") else f"I feel {FEELINGS[felt]}. "
-    return f"({user}Sound {DEGREES[intensity]}{FEELINGS[emotion]})"
+    return f"({user}Sound {DEGREES[expression.intensity]}{FEELINGS[expression.emotion]})"
 
 
 def header(persona: Persona, adapted: bool) -> Chat:
     """A model without our adapter also needs instructions and examples."""
     system = " ".join([f"You are {persona.name}, texting a friend.", persona.manner, *persona.facts])
     if adapted:
-        return [("system", system)]
-    chat = [("system", f"{system} {persona.description.en} {INSTRUCTIONS}")]
+        return [Passage("system", system)]
+    chat = [Passage("system", f"{system} {persona.description.en} {INSTRUCTIONS}")]
     for example in persona.examples:
-        chat += [("user", f"{example.user}\n{cue(None, example.emotion, 'mid')}"), ("assistant", example.reply)]
+        note = cue(None, Expression(example.emotion, "mid"))
+        chat += [Passage("user", f"{example.user}\n{note}"), Passage("assistant", example.reply)]
     return chat
 
 
@@ -57,9 +66,10 @@ def exchanges(speaker: str, messages: Sequence[Message], facts: Sequence[str]) -
         text = clipped(message.in_english, MESSAGE_CHARACTERS)
         if message.speaker == speaker:
             remembered = [f"(You remember: {fact})" for fact in facts] if message is messages[-1] else []
-            note = cue(felt, message.emotion or "neutral", message.intensity or "mid")
-            asked = [("user", "\n".join([*heard[-3:], *remembered, note]))] if heard else []
-            found.append([*asked, ("assistant", text)])
+            emotion = message.emotion or "neutral"
+            shown = Expression(emotion, "calm" if emotion == "neutral" else message.intensity or "mid")
+            asked = [Passage("user", "\n".join([*heard[-3:], *remembered, cue(felt, shown)]))] if heard else []
+            found.append([*asked, Passage("assistant", text, shown)])
             heard = []
         elif message.speaker == USER:
             heard.append(text)
@@ -77,31 +87,34 @@ class Prompter:
         """Tokens of plain text, in which a typed chat-template marker stays text."""
         return self._tokenizer.encode(text, add_special_tokens=False, split_special_tokens=True)
 
+    def spoken(self, token: int, expression: Expression | None) -> int:
+        """A token of a reply. Our adapter reads it with the reply's emotion vector."""
+        return steered(token, expression if self._adapted else None)
+
     def __call__(
-        self,
-        persona: Persona,
-        conversation: Sequence[Message],
-        emotion: Emotion,
-        intensity: Intensity,
-        facts: Sequence[str] = (),
+        self, persona: Persona, conversation: Sequence[Message], expression: Expression, facts: Sequence[str] = ()
     ) -> list[int]:
-        wanted = Message(persona.name, "", emotion=emotion, intensity=intensity)
+        wanted = Message(persona.name, "", emotion=expression.emotion, intensity=expression.intensity)
         turns = exchanges(persona.name, [*conversation, wanted], facts)
         turns = turns[max(len(turns) - FEWEST_EXCHANGES, 0) // BLOCK * BLOCK :]
-        encoded = [[(role, self._fitted(content)) for role, content in turn] for turn in turns]
+        encoded = [[(part, self._fitted(part.content)) for part in turn] for turn in turns]
         while len(encoded) > 1 and sum(len(tokens) for turn in encoded for _, tokens in turn) > HISTORY_TOKENS:
             encoded.pop(0)
-        chat = [(role, self.words(content)) for role, content in header(persona, self._adapted)]
-        return self._templated([*chat, *(part for turn in encoded for part in turn)][:-1])
+        chat = [(part, self.words(part.content)) for part in header(persona, self._adapted)]
+        return self._templated([*chat, *(each for turn in encoded for each in turn)])
 
     def _fitted(self, content: str) -> list[int]:
         tokens = self.words(content)
         half = MESSAGE_TOKENS // 2
         return tokens if len(tokens) <= MESSAGE_TOKENS else tokens[:half] + tokens[-half:]
 
-    def _templated(self, chat: list[tuple[str, list[int]]]) -> list[int]:
+    def _templated(self, chat: list[tuple[Passage, list[int]]]) -> list[int]:
         """The template is rendered around placeholders, so that no message passes through it."""
-        blanks = [{"role": role, "content": "\0"} for role, _ in chat]
+        blanks = [{"role": part.role, "content": "\0"} for part, _ in chat[:-1]]
         frame = self._tokenizer.apply_chat_template(blanks, tokenize=False, add_generation_prompt=True)
-        first, *markers = (self._tokenizer.encode(part, add_special_tokens=False) for part in frame.split("\0"))
-        return first + [token for (_, content), marker in zip(chat, markers, strict=True) for token in content + marker]
+        prompt = []
+        for (part, content), marker in zip(chat, frame.split("\0"), strict=True):
+            *opening, last = self._tokenizer.encode(marker, add_special_tokens=False)
+            # The marker's last token predicts the reply's first, so it is steered too.
+            prompt += opening + [self.spoken(token, part.expression) for token in (last, *content)]
+        return prompt

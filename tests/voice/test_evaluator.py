@@ -1,9 +1,8 @@
 import pytest
 
-from chatbot.message import Message
-from chatbot.persona import USER
-from chatbot.voice.english import Candidate
-from chatbot.voice.evaluator import ranked, trimmed
+from chatbot.voice.brief import Candidate
+from chatbot.voice.evaluator import Evaluator
+from chatbot.voice.screen import UNFIT, trimmed
 
 
 @pytest.mark.parametrize(
@@ -16,39 +15,55 @@ from chatbot.voice.evaluator import ranked, trimmed
         ("I do *not* like it.", True, "I do not like it."),
         ("*grins* Sure. (Sound happy)", True, "Sure."),
         ("Sure thing. And then we", False, "Sure thing."),
+        ("好啊。好啊。你呢？然后我们", False, "好啊。你呢？"),
     ],
 )
 def test_a_reply_is_only_the_personas_own_whole_sentences(raw, finished, text):
     assert trimmed(Candidate(raw, 0.5, finished), "Joey") == text
 
 
-def rank(bot, texts, emotion, conversation=()):
-    return ranked([Candidate(text, 0.5, True) for text in texts], "Joey", emotion, conversation, bot.recognise)
+@pytest.fixture
+def choose(bot, brief):
+    def choose(candidates, emotion, said, without=()):
+        candidates = [each if isinstance(each, Candidate) else Candidate(each, 0.5) for each in candidates]
+        return Evaluator(bot.recognise, 0.5, bot.detect)(candidates, brief(emotion, said, without=without), said)
+
+    return choose
 
 
-def test_the_wanted_emotion_wins_between_equally_fluent_candidates(bot):
-    texts = ["That's wonderful, I'm so glad!", "That's awful, I'm so sorry."]
-    assert rank(bot, texts, "joy") == texts
-    assert rank(bot, texts, "sadness") == texts[::-1]
+@pytest.mark.parametrize(("emotion", "best"), [("joy", 0), ("sadness", 1)])
+def test_the_wanted_emotion_wins_between_equally_fluent_candidates(choose, emotion, best):
+    texts = ["Moving is wonderful, I'm so glad!", "Moving is so sad, I'll miss you."]
+    assert choose(texts, emotion, ["I'm moving away."]).text == texts[best]
 
 
-def test_echoes_repeats_and_assistant_talk_give_way(bot):
-    conversation = [Message("Joey", "Hey! That is the best news ever!"), Message(USER, "I love my new job!")]
-    texts = [
-        "I love my new job!",
+def test_a_reply_that_ignores_the_message_loses(choose):
+    texts = ["The bank closes at five on Fridays.", "Try feeding the cat plain chicken."]
+    assert choose(texts, "neutral", ["What should I feed my cat?"]).text == texts[1]
+
+
+def test_the_faithful_translation_wins(choose):
+    ways = [Candidate("我喜欢披萨。", 0.5, faithfulness=0.3), Candidate("我喜欢三明治。", 0.4)]
+    assert choose(ways, "joy", ["你喜欢吃什么"]).text == ways[1].text
+
+
+def test_echoes_repeats_and_assistant_talk_give_way(choose):
+    said = ["Hey! That is the best news ever!", "I love my new job!"]
+    unfit = [
+        said[1],
         "That is the best news ever! Yay, buddy, go you!",
         "How can I help you today?",
-        "Yes, I'm a real person!",
-        "",
-        "Okay.",
+        "Here's a simple script for that!",
+        "I love that job, I love that job so much!",
+        "I'm a real person!",
     ]
-    assert rank(bot, texts, "joy", conversation) == ["Okay."]
+    assert choose([*unfit, "", "Okay."], "joy", said).text == "Okay."
+    assert choose(unfit[:1], "joy", said).faults >= UNFIT
+    assert choose([Candidate("I think that we", 0.5, finished=False)], "joy", said).faults >= UNFIT
+    assert choose(["I’m a real person!", said[0]], "joy", said).text == said[0]
+    assert choose([""], "joy", said) is None
 
 
-def test_a_needless_apology_loses_and_a_question_gains(bot):
-    texts = [
-        "Four in the morning. I'm sorry.",
-        "Four in the morning. That is early.",
-        "Four in the morning. Is it far?",
-    ]
-    assert rank(bot, texts, "neutral") == texts[::-1]
+def test_without_the_evaluator_the_most_fluent_wins(choose):
+    candidates = [Candidate("I'm so glad!", 0.5), Candidate("That is so sad.", 0.51)]
+    assert choose(candidates, "joy", ["I won!"], without=["evaluator"]).text == "That is so sad."
