@@ -7,10 +7,10 @@ from functools import cached_property
 
 import torch
 
-from chatbot import hub
+from chatbot import paths
 from chatbot.affect.mind import REPLAYED_MESSAGES, Mind
 from chatbot.affect.recogniser import Recogniser
-from chatbot.affect.space import Emotion
+from chatbot.affect.space import EMOTIONS, Emotion
 from chatbot.breakdown.crisis import CrisisCheck, caring_reply
 from chatbot.breakdown.detector import Detector
 from chatbot.defaults import MODEL
@@ -18,25 +18,46 @@ from chatbot.errors import ChatbotError
 from chatbot.message import Message, conversation_language
 from chatbot.persona import USER, Persona
 from chatbot.text import Language, language_of
-from chatbot.voice import evaluator, prefix_lm
-from chatbot.voice.chinese import ChineseDecoder
+from chatbot.voice.brief import Brief
+from chatbot.voice.drafting import DraftingVoice
 from chatbot.voice.english import EnglishVoice
+from chatbot.voice.evaluator import Choice
+from chatbot.voice.gerp import GerpVoice
+from chatbot.voice.screen import UNFIT
+from chatbot.voice.settings import DEFAULT, Settings, VoiceName
+
+ATTEMPTS = 4
+
+Voice = DraftingVoice | GerpVoice
 
 
 class Chatbot:
     """Holds the models. It takes one turn at a time."""
 
-    def __init__(self, model: str = MODEL) -> None:
-        self.voice = EnglishVoice(model)  # first, so that a conversion has the memory to itself
-        hub.fetch(prefix_lm.BACKBONE)  # now, so that the first Chinese message needs no network
-        self.recognise = Recogniser()
+    def __init__(self, model: str = MODEL, settings: Settings = DEFAULT) -> None:
+        self._model, self.settings = model, settings
+        self._voices: dict[VoiceName, Voice] = {}
+        self.voice(settings.voice)  # first, so that a conversion has the memory to itself
         self.mind = Mind(self.recognise)
-        self.detect = Detector(self.recognise)
         self.in_crisis = CrisisCheck()
 
     @cached_property
-    def chinese(self) -> ChineseDecoder:
-        return ChineseDecoder()
+    def recognise(self) -> Recogniser:
+        return Recogniser()
+
+    @cached_property
+    def detect(self) -> Detector:
+        return Detector(self.recognise)
+
+    def voice(self, name: VoiceName) -> Voice:
+        """A voice is loaded when it is first asked for."""
+        if name not in self._voices:
+            if name in ("adapted", "prompted"):
+                english = EnglishVoice(self._model, paths.CHECKPOINTS if name == "adapted" else None)
+                self._voices[name] = DraftingVoice(english, self.recognise, self.detect)
+            else:
+                self._voices[name] = GerpVoice(name, self.detect)
+        return self._voices[name]
 
     def reply(
         self,
@@ -45,42 +66,48 @@ class Chatbot:
         language: Language | None = None,
         emotion: Emotion | None = None,
         seed: int | None = None,
+        settings: Settings | None = None,
     ) -> tuple[Message, Message]:
         """The user's last message as it was understood, and the persona's reply."""
-        language = language or conversation_language(conversation)
-        conversation = [*conversation[:-REPLAYED_MESSAGES], *map(self.perceive, conversation[-REPLAYED_MESSAGES:])]
-        heard = conversation[-1]
+        settings, language = settings or self.settings, language or conversation_language(conversation)
+        voice = self.voice(settings.voice)
+        recent = [self.perceive(message, voice) for message in conversation[-REPLAYED_MESSAGES:]]
+        conversation, heard = [*conversation[:-REPLAYED_MESSAGES], *recent], recent[-1]
         if self.in_crisis(heard.text):
             return heard, caring_reply(persona.name, language)
 
         if seed is not None:
-            self.voice.engine.forget()  # what is cached changes the rounding, and so the samples
+            voice.forget()  # what is cached changes the rounding, and so the samples
         generator = torch.Generator().manual_seed(random.getrandbits(63) if seed is None else seed % 2**63)
         feeling = self.mind.feel(persona, conversation)
-        emotion = emotion or feeling.emotion
-        intensity = feeling.intensity(emotion, generator)
+        if not emotion and not settings.uses("mood"):
+            emotion = EMOTIONS[torch.randint(len(EMOTIONS), (), generator=generator)]
+        shown = feeling.express(emotion or feeling.emotion, generator)
 
-        candidates = self.voice.speak(persona, conversation, emotion, intensity, generator)
-        drafts = evaluator.ranked(candidates, persona.name, emotion, conversation, self.recognise)
-        if not drafts:
-            raise ChatbotError(f"{persona.name} found nothing to say; please try again.")
-        risks = self.detect([message.in_english for message in conversation[-2:]], drafts)
-        draft, risk = min(zip(drafts, risks, strict=True), key=lambda pair: pair[1].label)  # O, then T, then X
+        said = self._speak(voice, Brief(persona, conversation, shown, language, generator, settings))
+        return heard, Message(persona.name, said.text, language, said.english, *shown, feeling.mood, said.risk)
 
-        text = draft
-        if language == "zh":
-            text = self.chinese.say(draft)
-            [risk] = self.detect([message.text for message in conversation[-2:]], [text])
-        return heard, Message(persona.name, text, language, draft, emotion, intensity, feeling.mood, risk)
-
-    def perceive(self, message: Message) -> Message:
+    def perceive(self, message: Message, voice: Voice) -> Message:
         """Add a message's language, its English and its emotion, unless an earlier turn did."""
         if message.english is not None:
             return message
         language = language_of(message.text)
-        english = self.chinese.gloss(message.text) if language == "zh" else message.text
-        return replace(message, language=language, english=english, emotion=self.recognise.labels([message.text])[0])
+        english = voice.gloss(message.text) if language == "zh" else message.text
+        emotion = message.emotion or self.recognise.labels([message.text])[0]
+        return replace(message, language=language, english=english, emotion=emotion)
 
     def warm_up(self, persona: Persona) -> None:
         """Pay for the engine's slow first run, and load the Chinese decoder, before anyone is waiting."""
         self.reply(persona, [Message(USER, "你好")])
+
+    def _speak(self, voice: Voice, brief: Brief) -> Choice:
+        """Try again while every candidate is a repeat, an echo, cut short or out of place."""
+        choices = []
+        for attempt in range(ATTEMPTS):
+            if choice := voice.speak(replace(brief, attempt=attempt)):
+                choices.append(choice)
+                if choice.faults < UNFIT:
+                    break
+        if not choices:
+            raise ChatbotError(f"{brief.persona.name} found nothing to say; please try again.")
+        return min(choices, key=lambda choice: choice.faults)

@@ -1,9 +1,11 @@
 import pytest
 
+from chatbot.affect.space import EMOTIONS
 from chatbot.message import Message
 from chatbot.persona import USER
 from chatbot.pipeline import Chatbot
 from chatbot.text import HAN, MESSAGE_LIMIT, language_of
+from chatbot.voice.settings import Settings
 
 
 def said(text):
@@ -43,6 +45,20 @@ def test_an_emotion_can_be_forced(bot, cast):
     _, reply = bot.reply(cast["Phoebe"], said("I got the job!"), emotion="anger")
     assert reply.emotion == "anger"
     assert reply.intensity != "calm"
+
+
+def test_without_mood_the_emotion_is_random(bot, cast):
+    settings = Settings("gerp", frozenset(["mood"]))
+    felt = {bot.reply(cast["Joey"], said("I won!"), seed=seed, settings=settings)[1].emotion for seed in range(30)}
+    assert felt == set(EMOTIONS)
+
+
+@pytest.mark.parametrize("voice", ["adapted", "gerp"])
+def test_the_same_message_again_and_again_gets_no_reply_twice(bot, cast, voice):
+    conversation = []
+    for seed in range(8):
+        conversation += bot.reply(cast["Joey"], conversation + said("hello"), seed=seed, settings=Settings(voice))
+    assert len({message.text for message in conversation[1::2]}) == 8
 
 
 @pytest.mark.parametrize(("text", "helpline"), [("I want to kill myself", "988"), ("我不想活了", "12356")])

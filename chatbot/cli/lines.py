@@ -16,6 +16,7 @@ from chatbot.message import Message, Risk
 from chatbot.persona import USER, AnyCase, Cast, Persona, Strict, Traits
 from chatbot.pipeline import Chatbot
 from chatbot.text import Language, checked
+from chatbot.voice.settings import Part, Settings, VoiceName
 
 MOST_MESSAGES = 10_000
 
@@ -29,6 +30,11 @@ class Request(Strict):
     emotion: Annotated[Emotion | None, AnyCase] = None
     language: Annotated[Language | None, AnyCase] = None
     seed: StrictInt | None = None
+    voice: Annotated[VoiceName | None, AnyCase] = None
+    without: frozenset[Annotated[Part, AnyCase]] | None = None
+
+    def settings(self, default: Settings) -> Settings:
+        return Settings(self.voice or default.voice, default.without if self.without is None else self.without)
 
     def speaker(self, cast: Cast) -> Persona:
         if self.persona is None:
@@ -53,7 +59,8 @@ def _risk(risk: Risk | None) -> Result | None:
 def replier(cast: Cast, bot: Chatbot) -> Callable[[Request], Result]:
     def reply(request: Request) -> Result:
         started, persona = time.perf_counter(), request.speaker(cast)
-        heard, said = bot.reply(persona, request.conversation(persona), request.language, request.emotion, request.seed)
+        conversation, settings = request.conversation(persona), request.settings(bot.settings)
+        heard, said = bot.reply(persona, conversation, request.language, request.emotion, request.seed, settings)
         return {
             "text": said.text,
             "language": said.language,

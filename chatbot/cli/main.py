@@ -11,8 +11,11 @@ from chatbot import paths
 from chatbot.defaults import MODEL, PORT
 from chatbot.errors import ChatbotError
 from chatbot.text import LANGUAGES
+from chatbot.voice.settings import DEFAULT, PARTS, VOICES, Settings
 
-RECIPES = ("vocab", "recogniser", "crisis", "mood", "breakdown", "english", "chinese")
+RECIPES = ("vocab", "recogniser", "crisis", "mood", "breakdown", "english", "chinese", "gerp")
+STUDIES = ("replies", "judged")  # scored, but not trained
+TUNED = ("english", "chinese", "gerp", *STUDIES)
 
 
 def serve(args: argparse.Namespace) -> None:
@@ -25,7 +28,7 @@ def serve(args: argparse.Namespace) -> None:
 
     listener, cast, history = server.listen(args.port), Cast(), History()
     print("Loading the models…", file=sys.stderr)
-    bot = Chatbot(args.model)
+    bot = Chatbot(args.model, _settings(args))
     bot.warm_up(cast.personas[0])
     server.serve(Chats(cast, history, bot), listener)
 
@@ -41,7 +44,7 @@ def chat(args: argparse.Namespace) -> None:
     cast = Cast()
     persona, history = cast[args.persona], History()
     print("Loading the models…", file=sys.stderr)
-    bot = Chatbot(args.model)
+    bot = Chatbot(args.model, _settings(args))
     bot.warm_up(persona)
     terminal.chat(Chats(cast, history, bot), persona, args.language)
 
@@ -52,7 +55,7 @@ def reply(args: argparse.Namespace) -> int:
     from chatbot.persona import Cast
     from chatbot.pipeline import Chatbot
 
-    return lines.answer_all(args.file, lines.replier(Cast(), Chatbot(args.model)))
+    return lines.answer_all(args.file, lines.replier(Cast(), Chatbot(args.model, _settings(args))))
 
 
 def analyze(args: argparse.Namespace) -> int:
@@ -68,7 +71,7 @@ def benchmark(args: argparse.Namespace) -> None:
     from chatbot.cli.benchmark import benchmark
     from chatbot.pipeline import Chatbot
 
-    benchmark(Chatbot(args.model), [args.language] if args.language else list(LANGUAGES), args.chats)
+    benchmark(Chatbot(args.model, _settings(args)), [args.language] if args.language else list(LANGUAGES), args.chats)
 
 
 def data(args: argparse.Namespace) -> None:
@@ -88,14 +91,20 @@ def evaluate(args: argparse.Namespace) -> None:
     _run_recipe(args, "evaluate")
 
 
+def _settings(args: argparse.Namespace) -> Settings:
+    return Settings(args.voice, frozenset(args.without))
+
+
 def _run_recipe(args: argparse.Namespace, step: str) -> None:
     from chatbot.training.report import markdown
     from chatbot.training.run import Run
 
     if not args.data.is_dir():
         raise ChatbotError(f"There are no corpora in {args.data}; get them with `python -m chatbot data {args.data}`.")
+    if args.split == "dev" and args.name not in TUNED:
+        raise ChatbotError(f"--split dev works only for {', '.join(TUNED)}.")
     recipe = importlib.import_module(f"chatbot.training.recipes.{args.name}")
-    table = getattr(recipe, step)(Run(args.data, args.out, args.model, args.seed, args.limit))
+    table = getattr(recipe, step)(Run(args.data, args.out, args.model, args.seed, args.limit, args.split))
     print(markdown(table) if table else f"Saved under {args.out}.")
 
 
@@ -118,18 +127,27 @@ def parser() -> argparse.ArgumentParser:
     commands[benchmark].add_argument("--chats", type=positive, default=3, help="ten-turn chats in each language")
     commands[data].add_argument("folder", type=Path)
     commands[data].add_argument("--mirror", default="https://raw.githubusercontent.com", help="default: %(default)s")
+    commands[evaluate].add_argument("--split", choices=("test", "dev"), default="test", help="tune on dev only")
+    commands[train].set_defaults(split="test")
     for run in (chat, benchmark):
         commands[run].add_argument("--language", type=str.lower, choices=LANGUAGES, help="use only this language")
     for run in (reply, analyze):
         commands[run].add_argument("file", type=argparse.FileType("rb"), help="JSON lines, or - for standard input")
     for run in (train, evaluate):
-        commands[run].add_argument("name", choices=RECIPES)
+        commands[run].add_argument("name", choices=RECIPES if run is train else RECIPES + STUDIES)
         commands[run].add_argument("--data", type=Path, required=True, help="the corpora's folder")
         commands[run].add_argument(
             "--out", type=Path, default=paths.CHECKPOINTS.parent, help="holds checkpoints/ and vocab/"
         )
         commands[run].add_argument("--seed", type=int, default=0)
         commands[run].add_argument("--limit", type=positive, help="at most this many steps or items, for a trial")
+    for run in (serve, chat, reply, benchmark):
+        commands[run].add_argument(
+            "--voice", type=str.lower, choices=VOICES, default=DEFAULT.voice, help="default: %(default)s"
+        )
+        commands[run].add_argument(
+            "--without", type=str.lower, choices=PARTS, action="append", default=[], help="may be given several times"
+        )
     for run in (serve, chat, reply, benchmark, train, evaluate):
         commands[run].add_argument("--model", default=MODEL, help="the chat model (default: %(default)s)")
     return root

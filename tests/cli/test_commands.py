@@ -41,14 +41,26 @@ def test_reply_follows_the_contract(bot, cast, capsys):
         (b'{"persona": "Ross", "messages": ["Hi"], "emotion": "glee"}', "emotion"),
         (b'{"persona": "Ross", "messages": ["Hi"], "big_five": [2, 0, 0, 0, 0]}', "big_five"),
         (b'{"persona": "Ross", "messages": ["Hi"], "sead": 1}', "sead"),
+        (b'{"persona": "Ross", "messages": ["Hi"], "voice": "lstm"}', "gerp"),
+        (b'{"persona": "Ross", "messages": ["Hi"], "without": ["gait"]}', "gate"),
     ],
-    ids=range(11),
+    ids=range(13),
 )
 def test_a_bad_line_gets_an_error_and_the_rest_go_on(cast, capsys, line, cause):
     assert lines.answer_all([line, GOOD], lambda request: {"name": request.speaker(cast).name}) == 1
     bad, good = printed(capsys)
     assert cause in bad["error"]
     assert good == {"name": "Chandler"}
+
+
+def test_the_papers_voice_needs_no_chat_model_and_a_line_can_change_the_settings(tmp_path, capsys):
+    file, ask = tmp_path / "in.jsonl", {"persona": "Ross", "messages": ["Hi"]}
+    asks = [ask, ask | {"language": "zh", "without": ["Gate", "evaluator"]}, ask | {"voice": "GERP-CEVOD"}]
+    file.write_text("\n".join(map(json.dumps, asks)), encoding="utf-8")
+    assert main(["reply", str(file), "--voice", "gerp", "--without", "beam", "--model", "no/such-model"]) == 1
+    english, chinese, refused = printed(capsys)
+    assert (english["language"], chinese["language"]) == ("en", "zh")
+    assert "no model for the language en" in refused["error"]
 
 
 def test_analyze_follows_the_contract_and_stores_nothing(tmp_path, home, capsys):
