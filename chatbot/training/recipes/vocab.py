@@ -50,7 +50,7 @@ def build(run: Run, language: Language) -> dict[str, list[str]]:
     torch.manual_seed(run.seed)
     texts, labels = zip(*labelled(run, language, "train"), strict=True)
     sentences = [list(filter(CANDIDATE[language].fullmatch, words(text, language))) for text in texts]
-    epochs = min(run.limit or 5, 5)
+    epochs = run.at_most(5)
     vectors = Word2Vec(sentences, vector_size=64, min_count=FEWEST_USES, epochs=epochs, seed=run.seed, workers=1).wv
     presence = CountVectorizer(analyzer=list, vocabulary=vectors.key_to_index, binary=True).transform(sentences)
     seeds = {
