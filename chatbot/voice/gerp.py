@@ -75,7 +75,7 @@ class Speaker:
 
     def _text(self, tokens: Tokens) -> str:
         text = spelled([self.vocabulary[token] for token in tokens if token != END], self.language)
-        return text if re.search(r"\w", text) else ""
+        return re.sub(r'["“”]', "", text) if re.search(r"\w", text) else ""  # CPELD has stray quotation marks
 
 
 class GerpVoice:

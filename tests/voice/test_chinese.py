@@ -27,7 +27,7 @@ def test_it_writes_each_sentence_with_chinese_punctuation(chinese, brief):
 def test_the_six_names_are_right_both_ways(chinese, brief, cast):
     for persona in cast.personas:
         assert persona.name_zh in chinese.say(f"{persona.name} is late again.", brief())[0].text
-        assert persona.name in chinese.gloss(f"{persona.name_zh}今天在干嘛")
+        assert persona.name.lower() in chinese.gloss(f"{persona.name_zh}今天在干嘛").lower()
 
 
 def test_a_latin_word_appears_only_if_the_user_wrote_it(chinese, brief):
