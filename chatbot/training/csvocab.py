@@ -34,7 +34,7 @@ def pseudo_distributions(presence: csr_matrix, vectors: KeyedVectors, seeds: See
     return scores / scores.sum(1, keepdims=True)
 
 
-def emotional_embeddings(presence: csr_matrix, labels: list[int], pseudo: np.ndarray, steps: int = STEPS) -> np.ndarray:
+def emotional_embeddings(presence: csr_matrix, labels: list[int], pseudo: np.ndarray) -> np.ndarray:
     """Word vectors trained to predict both their pseudo-distributions and their sentences' labels (Eq. 13 to 18)."""
     words = nn.EmbeddingBag(presence.shape[1], WIDTH, mode="mean")
     nn.init.normal_(words.weight, std=0.01)
@@ -43,7 +43,7 @@ def emotional_embeddings(presence: csr_matrix, labels: list[int], pseudo: np.nda
     columns, starts = torch.tensor(presence.indices), torch.tensor(presence.indptr[:-1])
     truth, distributions = torch.tensor(labels), torch.tensor(pseudo).float()
     balance = 1 / truth.bincount()
-    for _ in range(steps):
+    for _ in range(STEPS):
         word_loss = cross_entropy(word_head(words.weight), distributions)
         sentence_loss = cross_entropy(sentence_head(words(columns, starts)), truth, balance)
         optimiser.zero_grad()

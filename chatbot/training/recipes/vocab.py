@@ -90,7 +90,7 @@ def evaluate(run: Run) -> Table:
     """How often a held-out sentence holds a word of its own emotion's list, and of one other list."""
     table: Table = {}
     for language in LANGUAGES:
-        lists = csvocab(run.vocab, language)
+        lists = csvocab(run.word_lists, language)
         sampler = random.Random(run.seed)
         sample = [
             (f"{name}: {word}", name) for name, listed in lists.items() for word in sampler.sample(listed, JUDGED)
