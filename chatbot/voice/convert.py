@@ -1,4 +1,4 @@
-"""Converts a Hugging Face chat model to a stateful 4-bit OpenVINO model.
+"""Converts a Hugging Face chat model to a stateful 8-bit OpenVINO model.
 
 It runs in a process of its own, `python -m chatbot.voice.convert SOURCE TARGET [ADAPTER]`, so that its
 memory is returned before chatting starts.
@@ -88,10 +88,8 @@ def stateful(model: ov.Model) -> ov.Model:
 
 def convert(source: Path, target: Path, adapter: Path | None = None) -> None:
     nncf.set_log_level(logging.WARNING)
-    model = stateful(trace(merged(source, adapter)))
-    width = model.output(1).get_partial_shape()[2].get_length()
-    group_size = 128 if width % 128 == 0 else 64
-    model = nncf.compress_weights(model, mode=nncf.CompressWeightsMode.INT4_SYM, group_size=group_size)
+    # Four bits cost SmolLM2 twenty times as much accuracy as eight, and were no faster.
+    model = nncf.compress_weights(stateful(trace(merged(source, adapter))), mode=nncf.CompressWeightsMode.INT8_ASYM)
     ov.save_model(model, target, compress_to_fp16=False)
 
 

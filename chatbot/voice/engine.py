@@ -16,9 +16,9 @@ from chatbot import hub, paths
 from chatbot.errors import ChatbotError
 from chatbot.voice.tree import ROOT, TokenTree
 
-FORMAT = 2  # raised whenever convert.py's output changes
+FORMAT = 3  # raised whenever convert.py's output changes
 # Only in f32 does OpenVINO multiply in 8-bit integers, which is faster than its default of bf16.
-SETTINGS = {"INFERENCE_PRECISION_HINT": "f32", "DYNAMIC_QUANTIZATION_GROUP_SIZE": 128, "KV_CACHE_PRECISION": "f16"}
+SETTINGS = {"INFERENCE_PRECISION_HINT": "f32", "DYNAMIC_QUANTIZATION_GROUP_SIZE": 32, "KV_CACHE_PRECISION": "f16"}
 STALE_LIMIT = 192  # discarded candidates slow attention down, so past this many tokens they are dropped
 
 
