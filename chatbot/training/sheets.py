@@ -84,8 +84,10 @@ def answers_file(folder: Path, task: str, language: Language) -> Path:
 
 def read(folder: Path, task: str, language: Language) -> list[tuple[str, str]]:
     """Each item's key and its answer, in lower case."""
-    keys = json.loads((folder / f"keys/{task}-{language}.json").read_text(encoding="utf-8"))
-    file = answers_file(folder, task, language)
+    key_file, file = folder / f"keys/{task}-{language}.json", answers_file(folder, task, language)
+    if file.stat().st_mtime < key_file.stat().st_mtime:
+        raise ChatbotError(f"{file} is older than its sheet, so it answers other items; have the new sheet judged.")
+    keys = json.loads(key_file.read_text(encoding="utf-8"))
     answers = dict(
         re.findall(rf"^\W*(\d+)\W+({ANSWERS[task]})\W*$", file.read_text(encoding="utf-8-sig").lower(), re.MULTILINE)
     )

@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from chatbot.errors import ChatbotError
@@ -51,6 +53,12 @@ def test_answers_find_their_way_back_through_the_shuffle(folder):
 def test_a_sheet_hides_names_and_takes_both_sides(folder):
     assert "Ross" not in (folder / "persona-en.txt").read_text(encoding="utf-8").split("\n", 1)[1]
     assert {key for key, _ in sheets.read(folder, "preference", "en")} == {"a", "b"}
+
+
+def test_answers_to_an_earlier_sheet_are_refused(folder):
+    os.utime(folder / "preference-en.answers.txt", (0, 0))
+    with pytest.raises(ChatbotError, match="older than its sheet"):
+        sheets.read(folder, "preference", "en")
 
 
 def test_a_missing_or_malformed_answer_is_named(folder):
