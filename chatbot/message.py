@@ -8,6 +8,7 @@ from chatbot.affect.space import Emotion, Intensity, Mood
 from chatbot.text import Language, language_of
 
 RiskLabel = Literal["O", "T", "X"]
+UNSURE = " (?)"  # ends a gloss that may be wrong, so that the persona asks what was meant
 
 
 @dataclass(frozen=True)

@@ -2,8 +2,8 @@
 
 import re
 import textwrap
+from collections.abc import Sequence
 from pathlib import Path
-from statistics import geometric_mean
 from typing import Any
 
 import torch
@@ -12,12 +12,13 @@ from transformers import DynamicCache
 
 from chatbot import paths, precision, weights
 from chatbot.affect.space import Expression
+from chatbot.message import UNSURE
 from chatbot.persona import USER
 from chatbot.text import HAN, LANGUAGES, Language, clipped, full_width, language_of, other, sentences, simplified
 from chatbot.voice import steering
 from chatbot.voice.brief import Brief, Candidate
-from chatbot.voice.gate import csvocab, emotion_tokens
-from chatbot.voice.glossary import Glossary, faithfulness
+from chatbot.voice.gate import csvocab, emotion_tokens, unspent
+from chatbot.voice.glossary import Glossary, Match, faithfulness
 from chatbot.voice.prefix_lm import PrefixLM
 from chatbot.voice.search import Tokens, most_probable, search
 from chatbot.voice.settings import DEFAULT, Settings
@@ -25,10 +26,11 @@ from chatbot.voice.tree import ROOT, TokenTree
 
 BEAMS = 5
 FAITHFULNESS_WEIGHT = 0.5
+SURE_GLOSS = 0.5  # below this merit, four glosses in five have lost the meaning
 GLOSS_CHARACTERS = 100
 SENTENCE_CHARACTERS = 40  # of Chinese: about the longest that the decoder was trained on
 ECHOED_MESSAGES = 6  # a reply names things as the user did in these
-STAND_INS = (("Tom", "汤姆"), ("Jack", "杰克"))
+STAND_INS = (("Tom", "汤姆"), ("Jack", "杰克"), ("Mary", "玛丽"))
 _NAME = re.compile(r"(?<![A-Za-z])[A-Z][a-z]+(?![A-Za-z])")
 _DROPPED_G = re.compile(r"(?<=[a-z]{2})in'(?![a-z])")  # Joey's, which hides a word from the glossary
 _LATIN = re.compile("[A-Za-z]+")
@@ -61,7 +63,8 @@ class ChineseDecoder:
 
     def gloss(self, message: str) -> str:
         parts = dict.fromkeys(short_sentences(simplified(clipped(message, GLOSS_CHARACTERS))))
-        return " ".join(self.translate(part, "en")[0].text if HAN.search(part) else part for part in parts)
+        read = [self.translate(part, "en")[0] if HAN.search(part) else Candidate(part, 1.0) for part in parts]
+        return " ".join(part.text for part in read) + UNSURE * any(part.merit < SURE_GLOSS for part in read)
 
     def say(self, draft: str, brief: Brief) -> list[Candidate]:
         """Ways to say a draft. The first joins each sentence's best translation, the next their second best."""
@@ -69,7 +72,8 @@ class ChineseDecoder:
         heard = simplified(" ".join(clipped(text, GLOSS_CHARACTERS) for text in recent if language_of(text) == "zh"))
         # The decoder cannot spell a name that the user wrote in Latin letters, so it is given one that it knows.
         names = [name for name in dict.fromkeys(_NAME.findall(heard)) if name in draft]
-        stand_ins = [(name, *stand_in) for name, stand_in in zip(names, STAND_INS, strict=False)]
+        free = [(english, chinese) for english, chinese in STAND_INS if english not in draft]
+        stand_ins = [(name, *stand_in) for name, stand_in in zip(names, free, strict=False)]
         for name, english, _ in stand_ins:
             draft = re.sub(rf"\b{name}\b", english, draft)
 
@@ -78,12 +82,12 @@ class ChineseDecoder:
                 text = text.replace(chinese, name)
             return text
 
-        parts = sentences(_DROPPED_G.sub("ing", draft))
-        columns = [self.translate(part, "zh", heard, brief.expression, brief.settings) for part in parts]
+        parts, own_words = sentences(_DROPPED_G.sub("ing", draft)), list(self._glossaries["zh"].matches(heard))
+        columns = [self.translate(part, "zh", own_words, brief.expression, brief.settings) for part in parts]
         return [
             Candidate(
                 restored("".join(part.text for part in row)),
-                geometric_mean(part.fluency for part in row),
+                min(part.fluency for part in row),
                 all(part.finished for part in row),
                 min(part.faithfulness for part in row),
             )
@@ -94,12 +98,11 @@ class ChineseDecoder:
         self,
         sentence: str,
         target: Language,
-        heard: str = "",
+        own_words: Sequence[Match] = (),
         expression: Expression | None = None,
         settings: Settings = DEFAULT,
     ) -> list[Candidate]:
-        """A sentence's translations, best first. `heard` is what the user wrote in Chinese."""
-        own_words = list(self._glossaries["zh"].matches(heard))
+        """A sentence's translations, best first. `own_words` are the terms that the user wrote in Chinese."""
         [source] = self._model.pieces([self._glossaries[other(target)].hinted(sentence, own_words)])
         pieces = self._vocabularies[target] | self._writable(source, target)
         found = []
@@ -135,16 +138,11 @@ class ChineseDecoder:
             visible[:, : len(prefix)] = True
             ids, positions = torch.tensor([[tree.tokens[start:]], [tree.depths(start)]])
             hidden = model(ids, positions, visible[None], codes, cache)[0, -len(prefixes) :]
-            logits = model.logits(hidden, output_layer)
-            if not prefixes[0]:
-                logits[:, pieces.index(tokenizer.eos_token_id)] = -1e4  # or a hard sentence would just vanish
-            return model.gate(logits, hidden, members)
-
-        def finished(tokens: Tokens) -> bool:
-            return pieces[tokens[-1]] == tokenizer.eos_token_id
+            return model.gate(model.logits(hidden, output_layer), hidden, unspent(members, prefixes))
 
         with precision.fast_arithmetic():
-            found = search(step, most_probable, finished, settings.width(BEAMS), limit=2 * len(source) + 6)
+            end = pieces.index(tokenizer.eos_token_id)
+            found = search(step, most_probable, end, settings.width(BEAMS), limit=2 * len(source) + 6)
         return [([pieces[token] for token in beam.tokens], beam.fluency) for beam in found]
 
     def _writable(self, pieces: list[int], language: Language) -> set[int]:

@@ -12,7 +12,7 @@ from chatbot.affect.space import EMOTIONS
 from chatbot.voice.adapter import adapter_file
 from chatbot.voice.brief import Brief, Candidate
 from chatbot.voice.engine import Engine
-from chatbot.voice.gate import Gate, csvocab, emotion_tokens
+from chatbot.voice.gate import Gate, csvocab, emotion_tokens, unspent
 from chatbot.voice.prompt import Prompter
 from chatbot.voice.search import Tokens, sampled, search
 
@@ -60,15 +60,13 @@ class EnglishVoice:
             for prefix in filter(None, prefixes):
                 slots[prefix] = engine.add(slots[prefix[:-1]], self.prompter.spoken(prefix[-1], expression))
             logits, hidden = engine.run([slots[prefix] for prefix in prefixes])
-            return self._gate(logits, hidden, members) if self._gate else logits.log_softmax(-1)
+            return self._gate(logits, hidden, unspent(members, prefixes)) if self._gate else logits.log_softmax(-1)
 
-        def finished(tokens: Tokens) -> bool:
-            return tokens[-1] == self.tokenizer.eos_token_id
-
+        end = self.tokenizer.eos_token_id
         policy = sampled(brief.generator, TEMPERATURE * (1 + brief.attempt), MIN_P / (1 + brief.attempt) ** 2)
         return [
             Candidate(
-                self.tokenizer.decode(found.tokens, skip_special_tokens=True), found.fluency, finished(found.tokens)
+                self.tokenizer.decode(found.tokens, skip_special_tokens=True), found.fluency, found.tokens[-1] == end
             )
-            for found in search(step, policy, finished, settings.width(CANDIDATES), LONGEST)
+            for found in search(step, policy, end, settings.width(CANDIDATES), LONGEST)
         ]

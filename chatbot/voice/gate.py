@@ -1,6 +1,6 @@
 """GERP's emotion gate (Eq. 7 to 10), and the CSVocab words that it opens onto."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import torch
@@ -21,6 +21,11 @@ def emotion_tokens(words: dict[str, list[str]], spellings: Callable[[str], list[
     for row, emotion in enumerate(EMOTIONS):
         members[row, [token for word in words.get(emotion, []) for token in spellings(word)]] = True
     return members
+
+
+def unspent(members: Tensor, prefixes: Sequence[tuple[int, ...]]) -> Tensor:
+    """Each prefix's members: none once it holds one, or the gate would draw "I love it" out again and again."""
+    return members & torch.tensor([[not members[list(prefix)].any()] for prefix in prefixes])
 
 
 class Gate(nn.Module):

@@ -66,11 +66,11 @@ class Speaker:
             hidden, cell = network.step(last, (hidden, cell), context.expand_as(hidden), rows)
             before.update(zip(prefixes, zip(hidden, cell, strict=True), strict=True))
             logits = network.head(hidden)
-            logits[:, [PAD, UNKNOWN] if prefixes[0] else [PAD, UNKNOWN, END]] = -1e4
+            logits[:, [PAD, UNKNOWN]] = -1e4
             return network.gate(logits, hidden, members)
 
         policy = sampled(brief.generator, 0.8, 0.05) if brief.attempt else most_probable
-        found = search(step, policy, lambda tokens: tokens[-1] == END, brief.settings.width(BEAMS), LONGEST)
+        found = search(step, policy, END, brief.settings.width(BEAMS), LONGEST)
         return [Candidate(self._text(beam.tokens), beam.fluency, beam.tokens[-1] == END) for beam in found]
 
     def _text(self, tokens: Tokens) -> str:
@@ -79,10 +79,10 @@ class Speaker:
 
 
 class GerpVoice:
-    def __init__(self, voice: VoiceName, detect: Detector, checkpoints: Path = paths.CHECKPOINTS) -> None:
+    def __init__(self, voice: VoiceName, detect: Detector) -> None:
         self._voice, self._detect = voice, detect
-        trained = [code for code in LANGUAGES if gerp_file(checkpoints, voice, code).exists()]
-        self._speakers = {code: Speaker.load(checkpoints, voice, code) for code in trained}
+        trained = [code for code in LANGUAGES if gerp_file(paths.CHECKPOINTS, voice, code).exists()]
+        self._speakers = {code: Speaker.load(paths.CHECKPOINTS, voice, code) for code in trained}
 
     def gloss(self, chinese: str) -> str | None:
         """It reads Chinese itself."""

@@ -47,18 +47,20 @@ def sampled(generator: torch.Generator, temperature: float, min_p: float) -> Pol
     return policy
 
 
-def search(step: Step, policy: Policy, finished: Callable[[Tokens], bool], width: int, limit: int) -> list[Hypothesis]:
-    """`width` hypotheses, each finished or `limit` tokens long."""
+def search(step: Step, policy: Policy, end: int, width: int, limit: int) -> list[Hypothesis]:
+    """`width` hypotheses, each closed by the token `end` or `limit` tokens long. None is empty."""
     live, done = [Hypothesis((), 0.0)], list[Hypothesis]()
-    for _ in range(limit):
+    for length in range(limit):
         log_probabilities = step([hypothesis.tokens for hypothesis in live])
+        if not length:
+            log_probabilities[:, end] = -1e4
         grown = [
             Hypothesis((*live[row].tokens, token), live[row].log_probability + log_probabilities[row, token].item())
             for row, token in policy(live, log_probabilities, width - len(done))
         ]
         live = []
         for hypothesis in grown:
-            (done if finished(hypothesis.tokens) else live).append(hypothesis)
+            (done if hypothesis.tokens[-1] == end else live).append(hypothesis)
         if not live:
             break
     return done + live

@@ -7,6 +7,7 @@ from transformers import AutoTokenizer
 
 from chatbot import hub, paths
 from chatbot.affect.space import EMOTIONS
+from chatbot.message import UNSURE
 from chatbot.voice.chinese import SENTENCE_CHARACTERS, chinese_emotion_tokens, short_sentences
 from chatbot.voice.gate import csvocab
 from chatbot.voice.prefix_lm import BACKBONE, Example, pack
@@ -15,6 +16,11 @@ from chatbot.voice.prefix_lm import BACKBONE, Example, pack
 def test_it_reads_simplified_and_traditional(chinese):
     assert "coffee" in chinese.gloss("我喜欢喝咖啡。").lower()
     assert chinese.gloss("我喜歡喝咖啡。") == chinese.gloss("我喜欢喝咖啡。")
+
+
+def test_a_doubtful_gloss_is_marked_and_a_plain_one_is_not(chinese):
+    assert chinese.gloss("魑魅罢黜醍醐氤氲饕餮之圭臬").endswith(UNSURE)
+    assert not chinese.gloss("我今天很累。").endswith(UNSURE)
 
 
 def test_it_writes_each_sentence_with_chinese_punctuation(chinese, brief):

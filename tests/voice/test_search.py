@@ -6,7 +6,7 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from chatbot.voice.gate import Gate
+from chatbot.voice.gate import Gate, unspent
 from chatbot.voice.search import most_probable, sampled, search
 from chatbot.voice.tree import ROOT, TokenTree
 
@@ -20,8 +20,9 @@ def markov_chain(seed, size):
 
 @given(SEEDS)
 def test_a_full_beam_finds_the_best_sequence(seed):
-    table, step = markov_chain(seed, 4)
-    found = search(step, most_probable, lambda tokens: False, width=4, limit=2)
+    table, step = markov_chain(seed, 5)
+    table[:, 4] = -1e4
+    found = search(step, most_probable, end=4, width=4, limit=2)
     best = max(table[0, a] + table[a, b] for a, b in itertools.product(range(4), repeat=2))
     assert found[0].log_probability == pytest.approx(best.item(), abs=1e-5)
     assert found[0].fluency == pytest.approx(math.exp(best / 2), abs=1e-5)
@@ -31,9 +32,10 @@ def test_a_full_beam_finds_the_best_sequence(seed):
 def test_sampled_candidates_open_differently_and_stop_at_the_end_token(seed):
     _, step = markov_chain(seed, 50)
     policy = sampled(torch.Generator().manual_seed(seed), temperature=1, min_p=0.1)
-    found = search(step, policy, lambda tokens: tokens[-1] < 10, width=4, limit=6)
+    found = search(step, policy, end=0, width=4, limit=60)
     assert len({hypothesis.tokens[0] for hypothesis in found}) == 4
-    assert all(token >= 10 for hypothesis in found for token in hypothesis.tokens[:-1])
+    assert all(0 not in tokens[:-1] and tokens[0] != 0 for tokens, _ in found)
+    assert all(tokens[-1] == 0 or len(tokens) == 60 for tokens, _ in found)
 
 
 @given(SEEDS)
@@ -45,6 +47,11 @@ def test_the_gate_is_equation_10(seed):
     emotional = general * members / (general * members).sum(-1, keepdim=True)
     assert torch.allclose(gate(logits, hidden, members).exp(), (1 - delta) * general + delta * emotional, atol=1e-5)
     assert torch.allclose(gate(logits, hidden, torch.zeros(20, dtype=torch.bool)).exp(), general, atol=1e-5)
+
+
+def test_the_gate_closes_once_an_emotion_word_is_said():
+    members = torch.tensor([False, True, True, False])
+    assert unspent(members, [(), (0, 3), (0, 2, 3)]).tolist() == [members.tolist(), members.tolist(), [False] * 4]
 
 
 @given(st.lists(st.lists(st.integers(0, 2), min_size=1, max_size=9), min_size=1, max_size=6))
