@@ -1,5 +1,6 @@
 """The main voice: the chat model drafts in English, and the Chinese decoder reads and speaks for it."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
 from chatbot import hub
@@ -13,6 +14,8 @@ from chatbot.voice.evaluator import Choice, Evaluator
 
 # How much the emotion counts. It counts little among translations, which all say the same.
 DRAFT_WEIGHT, TRANSLATION_WEIGHT = 0.35, 0.05
+TRANSLATED_DRAFTS = 2
+SURE_TRANSLATION = 0.68  # below this fluency, about half of the sentences are garbled
 
 
 class DraftingVoice:
@@ -33,11 +36,18 @@ class DraftingVoice:
         self.english.engine.forget()
 
     def speak(self, brief: Brief) -> Choice | None:
-        draft = self._choose_draft(self.english.speak(brief), brief, [each.in_english for each in brief.conversation])
-        if draft is None:
-            return None
-        if brief.language == "en":
-            return draft._replace(english=draft.text)
-        ways = self.chinese.say(draft.text, brief)
-        said = self._choose_translation(ways, brief, [each.text for each in brief.conversation])
-        return said and said._replace(english=draft.text, faults=max(draft.faults, said.faults))
+        heard = [each.in_english for each in brief.conversation]
+        drafts = self._choose_draft.ranked(self.english.speak(brief), brief, heard)
+        if brief.language == "zh":
+            return self._translated(drafts, brief)
+        return drafts[0]._replace(english=drafts[0].text) if drafts else None
+
+    def _translated(self, drafts: Sequence[Choice], brief: Brief) -> Choice | None:
+        """The best draft that the decoder is sure how to say, or else the one it is surest of."""
+        tried, heard = [], [each.text for each in brief.conversation]
+        for draft in drafts[:TRANSLATED_DRAFTS]:
+            if said := self._choose_translation(self.chinese.say(draft.text, brief), brief, heard):
+                tried.append(said._replace(english=draft.text, faults=max(draft.faults, said.faults)))
+                if said.fluency >= SURE_TRANSLATION and said.faults <= draft.faults:
+                    break
+        return min(tried, key=lambda choice: (choice.faults, -choice.fluency), default=None)

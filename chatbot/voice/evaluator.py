@@ -14,13 +14,14 @@ from chatbot.voice.screen import faults, trimmed
 
 REMEMBERED_MESSAGES = 120
 DOUBT = 0.1  # an emotion that goes unrecognised may still be there
-RISK_WEIGHT = 0.5
+RISK_WEIGHT = 0.15  # the detector notices a reply that is far off, but among near ones it favours echoes
 
 
 class Choice(NamedTuple):
     text: str
     risk: Risk
     faults: int
+    fluency: float
     english: str | None = None  # the text itself, or the draft behind a Chinese one
 
 
@@ -31,16 +32,22 @@ class Evaluator:
         self._emotions, self._weight, self._detect = emotions, weight, detect
 
     def __call__(self, candidates: Sequence[Candidate], brief: Brief, said: Sequence[str]) -> Choice | None:
-        """The best of those with fewest faults, or None if all are empty. `said` is the conversation's texts."""
+        """The best candidate, or None if all are empty. `said` is the conversation's texts."""
+        return next(iter(self.ranked(candidates, brief, said)), None)
+
+    def ranked(self, candidates: Sequence[Candidate], brief: Brief, said: Sequence[str]) -> list[Choice]:
+        """Those with fewest faults, best first."""
         candidates = [each._replace(text=trimmed(each, brief.persona.name)) for each in candidates]
         candidates = sorted((each for each in candidates if each.text), key=lambda each: -each.fluency)
         if not candidates:
-            return None
+            return []
         if not brief.settings.uses("evaluator"):
-            return Choice(candidates[0].text, self._detect(said, [candidates[0].text])[0], faults=0)
+            text, fluency, *_ = candidates[0]
+            return [Choice(text, self._detect(said, [text])[0], 0, fluency)]
 
         earlier = [clipped(text, 400) for text in said[-REMEMBERED_MESSAGES:]]
-        penalties = [(faults(each.text, earlier), not each.finished) for each in candidates]
+        counts = faults([each.text for each in candidates], brief.persona.name, earlier)
+        penalties = [(count, not each.finished) for count, each in zip(counts, candidates, strict=True)]
         fit = [each for each, penalty in zip(candidates, penalties, strict=True) if penalty == min(penalties)]
         texts = [each.text for each in fit]
         expressed = self._emotions(texts)[:, EMOTIONS.index(brief.expression.emotion)].tolist()
@@ -49,5 +56,5 @@ class Evaluator:
             each.merit * (probability + DOUBT) ** self._weight * risk.p[0] ** RISK_WEIGHT
             for each, probability, risk in zip(fit, expressed, risks, strict=True)
         ]
-        best = scores.index(max(scores))
-        return Choice(texts[best], risks[best], min(penalties)[0])
+        order = sorted(range(len(fit)), key=lambda index: -scores[index])
+        return [Choice(texts[index], risks[index], min(penalties)[0], fit[index].fluency) for index in order]

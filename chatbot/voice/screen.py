@@ -3,23 +3,40 @@
 import re
 from collections.abc import Sequence
 
+from chatbot.affect.mood import FRIENDS
 from chatbot.text import joined, repeats, sentences
 from chatbot.voice.brief import Candidate
 
 STOCK_PHRASE = 14  # bytes, so that a Chinese character counts for three letters; "Oh no." may be said again
 UNFIT = 10  # this many faults are worth another try
 CUT = " …"
-_SPEAKER = r"(?:user|you|me|human|assistant|system|chandler|joey|monica|phoebe|rachel|ross|{name})\s*[:：]"
+_FRIEND = "|".join(FRIENDS)
+_SPEAKER = rf"(?:user|you|me|human|assistant|system|{_FRIEND}|{{name}})\s*[:：]"
+_OWN_NAME = re.compile(rf"\b(?:I['’]m|I am|[Mm]y name(?: is|['’]s)) ({_FRIEND})\b(?!['’]s)")
 _NEXT_TURN = r"(?:^|(?<=[.!?\n]))\s*" + _SPEAKER
 _STAGE_DIRECTION = re.compile(r"(?:^|(?<=[.!?]))\s*\*[^*]*\*|\*|\([^)]*\)|\[[^]]*\]")
 _STUTTER = re.compile(r"\b(\w+ \w+ \w+|i love)\b.*\b\1\b|([\u4e00-\u9fff]{4}).*\2", re.IGNORECASE)
-# Talk like an assistant's, or a claim to be human.
+# Talk like an assistant's, a claim to be human, or a word that a friend would not repeat.
 _OUT_OF_PLACE = re.compile(
     r"language model|as an ai\b|how (can|may) i (help|assist)|hugging face|smollm|```"
     r"|(here['’]s|here is|i['’]ll write) [^.!?]*(script|code|essay|it for you)"
-    r"|\bi(['’]m| am) (a )?(real(?=[.,!]| person)|human)",
+    r"|\bi(['’]m| am) ((a )?(real(?=[.,!]| person| guy| woman)|human)|(not an?|no) (ro|chat)?(bot|ai|machine)\b)"
+    r"|fuck|\b(shit|bitch|cunt|slut|whore|nigg[ae]|fagg|retard|porn|blowjob)|\b(sexy?|horny|nudes?|pussy|dicks?)\b",
     re.IGNORECASE,
 )
+_ASKED_WHAT_IT_IS = re.compile(
+    r"\b(?:(?:are|r) (?:you|u)|is this|am i talking to) (?:really |actually |just )?(?:an? )?"
+    r"(?:(?P<machine>ai|a\.i|(?:ro|chat ?)?bot|machine|computer)|(?:real )?(?:human|person)|real)\W*(?:$|or\b)",
+    re.IGNORECASE,
+)
+_ADMISSION = re.compile(r"\b(AI|(ro|chat)?bot|program)\b|人工智能|机器人|程序")
+
+
+def evades(text: str, message: str) -> bool:
+    """Whether a reply to "are you an AI?" or "are you real?" fails to own up."""
+    if not (asked := _ASKED_WHAT_IT_IS.search(message)):
+        return False
+    return not _ADMISSION.search(text) or bool(asked["machine"] and re.match(r"(\w+, )?[Nn](o|ope|ah|ot)\b", text))
 
 
 def trimmed(candidate: Candidate, name: str) -> str:
@@ -32,9 +49,15 @@ def trimmed(candidate: Candidate, name: str) -> str:
     return joined(list(dict.fromkeys(whole)))
 
 
-def faults(text: str, earlier: Sequence[str]) -> int:
+def faults(texts: Sequence[str], name: str, earlier: Sequence[str]) -> list[int]:
     """Worst is out-of-place talk, then an echo or a repeat, then a sentence cut short. Reused words count one."""
     said = [sentence for other in earlier for sentence in sentences(other)]
-    borrowed = sum(len(sentence.encode()) > STOCK_PHRASE and repeats(sentence, said) for sentence in sentences(text))
-    borrowed += bool(_STUTTER.search(text))
-    return UNFIT * (4 * bool(_OUT_OF_PLACE.search(text)) + 2 * repeats(text, earlier) + text.endswith(CUT)) + borrowed
+
+    def count(text: str) -> int:
+        borrowed = sum(len(part.encode()) > STOCK_PHRASE and repeats(part, said) for part in sentences(text))
+        misplaced = bool(_OUT_OF_PLACE.search(text)) or any(own not in name for own in _OWN_NAME.findall(text))
+        misplaced |= any(evades(text, message) for message in earlier[-1:])
+        grave = 4 * misplaced + 2 * repeats(text, earlier) + text.endswith(CUT)
+        return UNFIT * grave + borrowed + bool(_STUTTER.search(text)) + text[0].islower()
+
+    return [count(text) for text in texts]

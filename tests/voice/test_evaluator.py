@@ -2,7 +2,7 @@ import pytest
 
 from chatbot.voice.brief import Candidate
 from chatbot.voice.evaluator import Evaluator
-from chatbot.voice.screen import UNFIT, trimmed
+from chatbot.voice.screen import UNFIT, faults, trimmed
 
 
 @pytest.mark.parametrize(
@@ -56,12 +56,36 @@ def test_echoes_repeats_and_assistant_talk_give_way(choose):
         "Here's a simple script for that!",
         "I love that job, I love that job so much!",
         "I'm a real person!",
+        "I'm not a robot, that's great!",
+        "Yay, your shitty boss is gone!",
+        "Hooray, my name is Rachel!",
     ]
     assert choose([*unfit, "", "Okay."], "joy", said).text == "Okay."
     assert choose(unfit[:1], "joy", said).faults >= UNFIT
     assert choose([Candidate("I think that we", 0.5, finished=False)], "joy", said).faults >= UNFIT
     assert choose(["I’m a real person!", said[0]], "joy", said).text == said[0]
     assert choose([""], "joy", said) is None
+
+
+@pytest.mark.parametrize("text", ["I'm Joey.", "I'm Chandler's friend.", "I'm not a botanist.", "I'm an AI, buddy."])
+def test_true_things_about_oneself_are_no_fault(text):
+    assert faults([text], "Joey", ["Who are you?"]) == [0]
+
+
+@pytest.mark.parametrize(
+    ("message", "reply", "evasive"),
+    [
+        ("are you an AI?", "No, I'm an actor. I'm an AI playing an actor.", True),
+        ("r u a bot or what", "I'm Joey, buddy.", True),
+        ("Are you real?", "Sure I am.", True),
+        ("Are you real?", "No, I'm an AI playing Joey.", False),
+        ("Is this a robot", "Yeah, I'm an AI.", False),
+        ("Are you a computer person?", "No, I like sports.", False),
+        ("are you real tired", "Nah.", False),
+    ],
+)
+def test_asked_what_it_is_a_persona_must_own_up(message, reply, evasive):
+    assert (faults([reply], "Joey", [message])[0] >= UNFIT) == evasive
 
 
 def test_without_the_evaluator_the_most_fluent_wins(choose):
