@@ -1,5 +1,6 @@
 """A persona's reaction to a conversation: its mood, and what it is likely to show."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -13,8 +14,15 @@ from chatbot.affect.suppression import Regulator
 from chatbot.encoder import embed
 from chatbot.message import Message
 from chatbot.persona import Persona
+from chatbot.text import simplified
 
 REPLAYED_MESSAGES = 7
+# Such a message may be an advance or a confession of abuse, and a persona is delighted by neither.
+_SEXUAL = re.compile(
+    r"\b(sex(y|ual\w*)?|horny|nudes?|naked|porn\w*|rap(e|ed|ing)|fuck (you|u|me|her|him))\b"
+    r"|做爱(?![心好])|性[爱交侵]|性骚扰|约炮|裸[照聊体]|强奸|[跟和][你我他她]上床",
+    re.IGNORECASE,
+)
 
 
 class Feeling(NamedTuple):
@@ -54,6 +62,8 @@ class Mind:
                 state, logits = self._transition(
                     Context(state, vectors[None, [said, row]], emotions[None, [said, row]], *traits)
                 )
+        if _SEXUAL.search(simplified(recent[-1].text)):
+            logits[0, EMOTIONS.index("joy")] = -torch.inf
         valence, arousal, dominance = state[0].tolist()
         mood = (valence, arousal, dominance)
         return Feeling(mood, logits[0].softmax(-1), self._regulate(persona.name, persona.big_five, mood))

@@ -21,6 +21,12 @@ def begin(model: nn.Module, file: Path) -> tuple[int, dict[str, Tensor]]:
     return int(saved["stages"]), saved
 
 
+def go_back_half_way(model: nn.Module, saved: dict[str, Tensor]) -> None:
+    """Average the weights with those that the stage began from, so that a narrow stage undoes less of the last."""
+    for name, value in weights.trained(model).items():
+        value.lerp_(saved[name].to(value), 0.5)
+
+
 def end(model: nn.Module, file: Path, done: int, extras: dict[str, Tensor]) -> None:
     weights.save(weights.trained(model) | extras | {"stages": torch.tensor(done + 1)}, file)
 

@@ -32,6 +32,11 @@ def test_every_friend_turns_sad_at_bad_news_after_good(bot, cast):
         assert sorry.mood[0] < 0 < glad.mood[0]
 
 
+@pytest.mark.parametrize("text", ["Sex is so much fun, I love it!", "好开心，我们去約炮吧！"])
+def test_no_friend_is_delighted_by_a_sexual_message(bot, cast, text):
+    assert all(bot.mind.feel(persona, [Message(USER, text)]).emotion != "joy" for persona in cast.personas)
+
+
 def test_the_stored_mood_carries_into_the_next_turn(bot, cast):
     def valence(before):
         conversation = [Message("Ross", "I see.", mood=(before, 0, 0)), Message(USER, "It's Tuesday.")]

@@ -17,3 +17,10 @@ def test_a_stage_starts_from_the_last_ones_weights(tmp_path):
 def test_stages_see_every_item_before_any_twice(count, size, seed):
     seen = [item for done in range(count) for item in stages.share(range(count), size, done, seed)]
     assert sorted(seen[:count]) == list(range(count))
+
+
+def test_going_back_half_way_averages_the_weights():
+    model = torch.nn.Linear(2, 1, bias=False)
+    torch.nn.init.constant_(model.weight, 3)
+    stages.go_back_half_way(model, {"weight": torch.ones(1, 2).half()})
+    assert model.weight.tolist() == [[2, 2]]

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
-from chatbot.affect.space import Expression
+from chatbot.affect.space import Emotion, Expression
+from chatbot.message import UNSURE
 from chatbot.persona import USER
 from chatbot.text import HAN, sentences
 from chatbot.training.corpora import Split, lines, rows, split_of, tidy, written
@@ -56,12 +57,15 @@ def subtitled(data: Path) -> list[Parallel]:
 
 def messages(split: Split) -> list[Parallel]:
     """What users type, model-written."""
-    typed = [Parallel(line.en, line.zh) for line in written.spoken(split) if line.speaker == USER]
+    heard = [line for line in written.spoken(split) if line.speaker == USER]
+    typed = [Parallel(line.en, line.zh) for line in heard if not line.en.endswith(UNSURE)]
     return by_sentence(typed + [Parallel(pair.en, pair.zh) for pair in written.pairs("colloquial", split)])
 
 
 def replies(split: Split) -> list[Parallel]:
-    """What personas answer, model-written."""
-    spoken = written.spoken(split, written.IMITABLE)
+    """What personas answer, model-written, in the plain Chinese that a small decoder can learn."""
+    spoken = written.spoken(split, written.EVERYDAY)
     said = [Parallel(line.en, line.zh, line.expression) for line in spoken if line.speaker != USER]
-    return by_sentence(said + [Parallel(pair.en, pair.zh) for pair in written.pairs("replies", split)])
+    for label, en, zh in written.pairs("sentences", split):
+        said.append(Parallel(en, zh, Expression(cast(Emotion, label), "calm" if label == "neutral" else "mid")))
+    return by_sentence(said)

@@ -13,7 +13,8 @@ from chatbot.training.corpora import Split, lines, split_of
 
 WRITTEN = Path(__file__).parents[1] / "written"
 DIALOGUES = paths.PERSONALITIES / "dialogues"
-IMITABLE = ("plain", "invented")  # the folders whose replies the voices learn
+LOUD, EVERYDAY = ("plain", "invented"), ("everyday", "tricky")
+IMITABLE = LOUD + EVERYDAY  # the folders whose replies the voices learn
 
 
 class Pair(NamedTuple):
@@ -40,6 +41,7 @@ class Line:
 class Dialogue:
     persona: str
     number: int
+    loud: bool
     facts: list[Pair] = field(default_factory=list)
     lines: list[Line] = field(default_factory=list)
 
@@ -73,7 +75,7 @@ def read_dialogues(path: Path) -> list[Dialogue]:
     for number, line in enumerate(lines(path), 1):
         try:
             if line.startswith("=="):
-                found.append(Dialogue(path.stem.title(), int(line[2:])))
+                found.append(Dialogue(path.stem.title(), int(line[2:]), path.parent.name in LOUD))
             elif line.strip():
                 _add(found[-1], _pair(line))
         except (ValueError, LookupError) as error:

@@ -20,7 +20,7 @@ from chatbot.voice.chinese import ChineseDecoder, chinese_emotion_tokens
 from chatbot.voice.glossary import Glossary, faithfulness
 from chatbot.voice.prefix_lm import Example, PrefixLM
 
-PUBLIC_SENTENCES, OWN_SENTENCES = 4000, 16_000  # in each direction, in one stage
+PUBLIC_SENTENCES, OWN_SENTENCES = 2000, 28_000  # in each direction, in one stage
 FAITHFUL_SUBTITLE = 0.8
 BATCH_TOKENS = 1024
 LONGEST = 36  # pieces; the decoder is given one sentence at a time

@@ -1,8 +1,8 @@
-"""The English voice: one more stage on the plain dialogues, for the adapter, the emotion vectors and the gate."""
+"""The English voice: one more stage on our dialogues, for the adapter, the emotion vectors and the gate."""
 
 import math
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -26,9 +26,12 @@ from chatbot.voice.english import EnglishVoice, english_emotion_tokens
 from chatbot.voice.prompt import Prompter
 from chatbot.voice.tree import ROOT, TokenTree
 
-STEPS = 400
-BATCH_TOKENS = 400
-RATE = 1.2e-3
+# Loud replies teach the emotions, everyday ones teach restraint, and tricky ones mend what is left.
+TRICKY = ("tricky",)
+FIRST_STAGES = (written.LOUD, ("everyday",), TRICKY)
+STEPS = 300
+BATCH_TOKENS = 560
+RATE = 9e-4
 MISREAD = 0.12  # how often the user's emotion is given wrongly, as the recogniser will give it
 TEST_DIALOGUES = 18
 
@@ -72,9 +75,9 @@ def examples(
         conversation.append(Message(line.speaker, line.en, emotion=emotion, intensity=line.intensity))
 
 
-def plan(tokenizer: Any, seed: int) -> list[Batch]:
+def plan(tokenizer: Any, folders: Sequence[str], seed: int) -> list[Batch]:
     shuffler, prompter = random.Random(seed), Prompter(tokenizer, adapted=True)
-    dialogues = written.dialogues("train", written.IMITABLE)
+    dialogues = written.dialogues("train", folders)
     shuffler.shuffle(dialogues)
     batches = []
     for persona in written.personas().values():
@@ -94,7 +97,7 @@ def train(run: Run) -> None:
     head = adapted.model.lm_head
     members = english_emotion_tokens(tokenizer, run.word_lists, head.out_features)
     adapted.steer.start_from(head.weight, members)
-    done, _ = stages.begin(adapted, file)
+    done, saved = stages.begin(adapted, file)
     members = members.to(run.device)
 
     def loss(batch: Batch) -> Tensor:
@@ -106,8 +109,11 @@ def train(run: Run) -> None:
 
     if not precision.has_fast_bfloat16(run.device):
         adapted.float()
-    planned = stages.share(plan(tokenizer, run.seed), STEPS, done, run.seed)
+    folders = FIRST_STAGES[done] if done < len(FIRST_STAGES) else written.EVERYDAY
+    planned = stages.share(plan(tokenizer, folders, run.seed), STEPS, done, run.seed)
     loop.fit(f"{file.stem}-stage{done + 1}", adapted, planned, loss, run, RATE)
+    if folders == TRICKY:
+        stages.go_back_half_way(adapted, saved)
     stages.end(adapted, file, done, {})
 
 
@@ -126,10 +132,10 @@ def perplexity(voice: EnglishVoice, dialogues: list[written.Dialogue]) -> dict[s
 
 
 def evaluate(run: Run) -> Table:
-    """Perplexity of held-out replies, on the 4-bit engine that ships."""
+    """Perplexity of held-out replies, on the 8-bit engine that ships."""
     if not adapter_file(run.checkpoints, run.model).exists():
         raise ChatbotError(f"There is no adapter for {run.model} in {run.checkpoints}; run `train english` first.")
-    held_out = written.dialogues(run.split, written.IMITABLE)
+    held_out = written.dialogues(run.split, written.EVERYDAY)
     chosen = random.Random(0).sample(held_out, min(run.at_most(TEST_DIALOGUES), len(held_out)))
     chosen.sort(key=lambda dialogue: dialogue.persona)
     folders = {"prompted": None, "with the adapter": run.checkpoints}

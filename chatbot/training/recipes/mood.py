@@ -50,7 +50,8 @@ def chats(run: Run, split: Split) -> Dataset:
     for dialogue in written.dialogues(split):
         last = {USER: written.Line(USER, "neutral", None, "", "")}
         for line in dialogue.lines:
-            if line.speaker == dialogue.persona:
+            # The loud dialogues were written to fill a quota of emotions, and find one in any remark.
+            if line.speaker == dialogue.persona and (last[USER].emotion != "neutral" or not dialogue.loud):
                 turns = (last.get(line.speaker, written.Line(line.speaker, "neutral", None, "", "")), last[USER], line)
                 traits, emotions = list(cast[line.speaker].big_five), [turn.emotion for turn in turns]
                 items += [

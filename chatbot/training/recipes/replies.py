@@ -8,7 +8,7 @@ from typing import NamedTuple
 from tqdm import tqdm
 
 from chatbot.affect.space import EMOTIONS, Emotion
-from chatbot.message import Message
+from chatbot.message import UNSURE, Message
 from chatbot.persona import USER, Cast, Persona
 from chatbot.pipeline import Chatbot
 from chatbot.text import LANGUAGES, Language, repeats
@@ -20,7 +20,7 @@ from chatbot.training.report import Table
 from chatbot.training.run import Run
 from chatbot.voice.settings import DEFAULT, Settings
 
-MESSAGES, FORCED, COMPARED, GLOSSES, TURNS = 200, 105, 80, 100, 50
+MESSAGES, FORCED, COMPARED, GLOSSES, TURNS = 200, 70, 70, 100, 50
 RIVALS: dict[Language, Settings] = {"en": Settings("prompted"), "zh": Settings("gerp")}
 
 
@@ -55,8 +55,9 @@ def glosses(bot: Chatbot, outside: Sequence[sheets.Turn], run: Run) -> list[shee
     typed = random.Random(0).sample(
         [each for each in written.pairs("colloquial", run.split) if each.zh not in seen], count
     )
-    items = [(f"{pair.zh} // {bot.voice('adapted').gloss(pair.zh)}", "model-written") for pair in typed]
-    return items + [(f"{turn.message} // {turn.gloss}", "outside") for turn in outside[:count]]
+    read = [(pair.zh, bot.voice("adapted").gloss(pair.zh) or "", "model-written") for pair in typed]
+    read += [(turn.message, turn.gloss, "outside") for turn in outside[:count]]
+    return [(f"{chinese} // {gloss.removesuffix(UNSURE)}", source) for chinese, gloss, source in read]
 
 
 def measure(bot: Chatbot, run: Run, language: Language) -> Table:
