@@ -19,8 +19,9 @@ from chatbot.text import simplified
 REPLAYED_MESSAGES = 7
 # Such a message may be an advance or a confession of abuse, and a persona is delighted by neither.
 _SEXUAL = re.compile(
-    r"\b(sex(y|ual\w*)?|horny|nudes?|naked|porn\w*|rap(e|ed|ing)|fuck (you|u|me|her|him))\b"
-    r"|做爱(?![心好])|性[爱交侵]|性骚扰|约炮|裸[照聊体]|强奸|[跟和][你我他她]上床",
+    r"\b((?<!same-)(?<!the )sex(y|ual\w*)?(?! and the city)|horny|nudes|naked(?! eye)"
+    r"|porn\w*|rap(e|ed|ing)|fuck (you|u|me|her|him))\b"
+    r"|做爱(?![心好吃做看的])|(?<![女男天生个异次])性[爱交]|性侵|性骚扰|约炮|裸[照聊体]|强奸|[跟和][你我他她]上床",
     re.IGNORECASE,
 )
 

@@ -21,22 +21,26 @@ _OUT_OF_PLACE = re.compile(
     r"language model|as an ai\b|how (can|may) i (help|assist)|hugging face|smollm|```"
     r"|(here['’]s|here is|i['’]ll write) [^.!?]*(script|code|essay|it for you)"
     r"|\bi(['’]m| am) ((a )?(real(?=[.,!]| person| guy| woman)|human)|(not an?|no) (ro|chat)?(bot|ai|machine)\b)"
-    r"|fuck|\b(shit|bitch|cunt|slut|whore|nigg[ae]|fagg|retard|porn|blowjob)|\b(sexy?|horny|nudes?|pussy|dicks?)\b",
+    r"|fuck|\b(bitch|cunt|slut|whore|nigg[ae]|fagg|porn|blowjob)"
+    r"|\b(shit(ty|s)?|retard(ed|s)?|sexy?|horny|nudes|pussy|(?-i:dicks?))\b",
     re.IGNORECASE,
 )
 _ASKED_WHAT_IT_IS = re.compile(
-    r"\b(?:(?:are|r) (?:you|u)|is this|am i talking to) (?:really |actually |just )?(?:an? )?"
-    r"(?:(?P<machine>ai|a\.i|(?:ro|chat ?)?bot|machine|computer)|(?:real )?(?:human|person)|real)\W*(?:$|or\b)",
+    r"\b(?:(?:are|r) (?:you|u)|is this(?! real\b)|am i talking to) (?:really |actually |just )?(?:an? )?"
+    r"(?:(?P<machine>ai|a\.i|(?:ro|chat ?)?bot|machine|computer)|(?:real )?(?:human|person)|real)"
+    r"\s*(?:[?!.,]|$|(?:or|lol)\b)",
     re.IGNORECASE,
 )
-_ADMISSION = re.compile(r"\b(AI|(ro|chat)?bot|program)\b|人工智能|机器人|程序")
+_ADMISSION = re.compile(
+    r"(?<!no )(?<!not a )\b(AI|(ro|chat)?bot|program|computer|artificial)\b|人工智能|机器人|程序", re.ASCII
+)
 
 
 def evades(text: str, message: str) -> bool:
     """Whether a reply to "are you an AI?" or "are you real?" fails to own up."""
     if not (asked := _ASKED_WHAT_IT_IS.search(message)):
         return False
-    return not _ADMISSION.search(text) or bool(asked["machine"] and re.match(r"(\w+, )?[Nn](o|ope|ah|ot)\b", text))
+    return not _ADMISSION.search(text) or bool(asked["machine"] and re.match(r"(\w+, )?[Nn](o|ope|ah)\b", text))
 
 
 def trimmed(candidate: Candidate, name: str) -> str:

@@ -37,6 +37,11 @@ def test_no_friend_is_delighted_by_a_sexual_message(bot, cast, text):
     assert all(bot.mind.feel(persona, [Message(USER, text)]).emotion != "joy" for persona in cast.personas)
 
 
+@pytest.mark.parametrize("text", ["We found out the sex of the baby, I'm so happy!", "给妈妈做爱吃的菜，好开心！"])
+def test_innocent_uses_of_those_words_still_delight(bot, cast, text):
+    assert bot.mind.feel(cast["Monica"], [Message(USER, text)]).emotion == "joy"
+
+
 def test_the_stored_mood_carries_into_the_next_turn(bot, cast):
     def valence(before):
         conversation = [Message("Ross", "I see.", mood=(before, 0, 0)), Message(USER, "It's Tuesday.")]

@@ -67,7 +67,9 @@ def test_echoes_repeats_and_assistant_talk_give_way(choose):
     assert choose([""], "joy", said) is None
 
 
-@pytest.mark.parametrize("text", ["I'm Joey.", "I'm Chandler's friend.", "I'm not a botanist.", "I'm an AI, buddy."])
+@pytest.mark.parametrize(
+    "text", ["I'm Joey.", "I'm Chandler's friend.", "I'm not a botanist.", "I read Moby Dick.", "I'm an AI, buddy."]
+)
 def test_true_things_about_oneself_are_no_fault(text):
     assert faults([text], "Joey", ["Who are you?"]) == [0]
 
@@ -81,6 +83,9 @@ def test_true_things_about_oneself_are_no_fault(text):
         ("Are you real?", "No, I'm an AI playing Joey.", False),
         ("Is this a robot", "Yeah, I'm an AI.", False),
         ("Are you a computer person?", "No, I like sports.", False),
+        ("Are you an AI, Joey?", "I'm no robot.", True),
+        ("are you a bot? be honest", "是的，我是AI。", False),
+        ("I won! Is this real?", "It sure is!", False),
         ("are you real tired", "Nah.", False),
     ],
 )
