@@ -73,8 +73,10 @@ def preference(ours: Sequence[Turn], rival: Sequence[Turn]) -> list[Item]:
 def write(folder: Path, task: str, language: Language, items: Sequence[Item]) -> None:
     items = random.Random(0).sample(items, len(items))
     numbered = [f"{number}\t{' '.join(text.split())}" for number, (text, _) in enumerate(items, 1)]
+    sheet, text = folder / f"{task}-{language}.txt", "\n".join([TASKS[task], *numbered, ""])
     (folder / "keys").mkdir(parents=True, exist_ok=True)
-    (folder / f"{task}-{language}.txt").write_text("\n".join([TASKS[task], *numbered, ""]), encoding="utf-8")
+    if not sheet.exists() or sheet.read_text(encoding="utf-8") != text:  # its date tells which answers are stale
+        sheet.write_text(text, encoding="utf-8")
     (folder / f"keys/{task}-{language}.json").write_text(json.dumps([key for _, key in items]), encoding="utf-8")
 
 
@@ -84,10 +86,10 @@ def answers_file(folder: Path, task: str, language: Language) -> Path:
 
 def read(folder: Path, task: str, language: Language) -> list[tuple[str, str]]:
     """Each item's key and its answer, in lower case."""
-    key_file, file = folder / f"keys/{task}-{language}.json", answers_file(folder, task, language)
-    if file.stat().st_mtime < key_file.stat().st_mtime:
+    file = answers_file(folder, task, language)
+    if file.stat().st_mtime < (folder / f"{task}-{language}.txt").stat().st_mtime:
         raise ChatbotError(f"{file} is older than its sheet, so it answers other items; have the new sheet judged.")
-    keys = json.loads(key_file.read_text(encoding="utf-8"))
+    keys = json.loads((folder / f"keys/{task}-{language}.json").read_text(encoding="utf-8"))
     answers = dict(
         re.findall(rf"^\W*(\d+)\W+({ANSWERS[task]})\W*$", file.read_text(encoding="utf-8-sig").lower(), re.MULTILINE)
     )
